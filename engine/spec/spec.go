@@ -1,0 +1,108 @@
+package spec
+
+import (
+	"cmp"
+	"math"
+)
+
+// A Spec asks for an attack. Every field but Graph has a useful zero value: Nettack's direct
+// edge attack on the paper's choice of targets, with a budget of degree+2.
+type Spec struct {
+	// Graph is the name or digest of an uploaded graph.
+	Graph string `json:"graph"`
+	// Surrogate is the name or digest of uploaded weights. If empty, the job trains its own.
+	Surrogate string `json:"surrogate,omitempty"`
+	// Seed fixes the split, the training and the choice of targets.
+	Seed uint64 `json:"seed"`
+
+	Targets Targets   `json:"targets"`
+	Budget  Budget    `json:"budget"`
+	Perturb Perturb   `json:"perturb"`
+	Only    Direction `json:"only"`
+
+	// Influencers, if positive, leaves the target alone and attacks through that many of its
+	// neighbours: those whose edge to it, if removed, leaves the lowest margin.
+	Influencers int `json:"influencers,omitempty"`
+	// Attackers names the nodes that may be changed, for every target alike.
+	Attackers []string `json:"attackers,omitempty"`
+	// Frozen names nodes that no flip may touch, at either end.
+	Frozen []string `json:"frozen,omitempty"`
+
+	// TargetClass, if set, is the class that the attack tries to have predicted.
+	TargetClass string `json:"target_class,omitempty"`
+	// UntilMisclassified ends a target's attack at the flip that changes its prediction.
+	UntilMisclassified bool `json:"until_misclassified,omitempty"`
+
+	// DegreeTest keeps the degree distribution's power law: a flip is admissible while the
+	// likelihood ratio stays below the threshold, 0.004 by default. Auto means on from 100 nodes.
+	DegreeTest Constraint `json:"degree_test"`
+	// CooccurrenceTest lets a node gain only features that occur together with more than the
+	// threshold's share of its own, 0.5 by default. Auto means on.
+	CooccurrenceTest Constraint `json:"cooccurrence_test"`
+
+	// Exhaustive scores every candidate without pruning. The results are the same.
+	Exhaustive bool `json:"exhaustive,omitempty"`
+	Plan       Plan `json:"plan"`
+}
+
+// A Constraint is one of the tests that keep an attack unnoticeable.
+type Constraint struct {
+	Use Switch `json:"use"`
+	// Threshold replaces the test's default if it is not zero.
+	Threshold float64 `json:"threshold,omitempty"`
+}
+
+// The thresholds of Zügner et al.
+const (
+	DefaultDegreeThreshold       = 0.004
+	DefaultCooccurrenceThreshold = 0.5
+)
+
+// DegreeTestMinNodes is the size from which the degree test is on by default. On smaller graphs
+// it forbids nearly every flip.
+const DegreeTestMinNodes = 100
+
+// TestsDegrees reports whether the degree test applies on a graph of that many nodes.
+func (s *Spec) TestsDegrees(nodes int) bool {
+	use := s.DegreeTest.Use
+	return s.Perturb != Features &&
+		(use == On || use == Auto && (nodes >= DegreeTestMinNodes || s.DegreeTest.Threshold != 0))
+}
+
+// Validate reports the first fault that shows without the graph, as an [ErrInvalid].
+func (s *Spec) Validate() error {
+	switch {
+	case !perturbNames.has(s.Perturb), !directionNames.has(s.Only), !planNames.has(s.Plan), !targetSetNames.has(s.Targets.Set):
+		return Invalidf("unknown choice among perturb %v, only %v, plan %v and targets %v", s.Perturb, s.Only, s.Plan, s.Targets.Set)
+	case s.Influencers < 0 || s.Influencers > MaxAttackers:
+		return Invalidf("%d influencers is outside 0 to %d", s.Influencers, MaxAttackers)
+	case len(s.Attackers) > MaxAttackers:
+		return Invalidf("%d attackers are named; the limit is %d", len(s.Attackers), MaxAttackers)
+	case s.Influencers > 0 && len(s.Attackers) > 0:
+		return Invalidf("give influencers or named attackers, not both")
+	case max(len(s.Targets.IDs), len(s.Frozen)) > MaxListedNodes:
+		return Invalidf("a list of nodes may hold %d ids; split the job, or use a target set", MaxListedNodes)
+	case s.Perturb == Features && s.DegreeTest != Constraint{}:
+		return Invalidf("the degree test does not apply when only features are perturbed")
+	case s.Perturb == Edges && s.CooccurrenceTest != Constraint{}:
+		return Invalidf("the co-occurrence test does not apply when only edges are perturbed")
+	}
+	return cmp.Or(
+		s.Targets.validate(),
+		s.Budget.validate(),
+		s.DegreeTest.validate("degree", math.Inf(1)),
+		s.CooccurrenceTest.validate("co-occurrence", 1),
+	)
+}
+
+func (c Constraint) validate(name string, limit float64) error {
+	switch {
+	case !switchNames.has(c.Use):
+		return Invalidf("the %s test is set to %v", name, c.Use)
+	case !(c.Threshold >= 0 && c.Threshold < limit):
+		return Invalidf("the %s test's threshold is %v; it must be above 0 and below %v", name, c.Threshold, limit)
+	case c.Use == Off && c.Threshold != 0:
+		return Invalidf("the %s test is off, so its threshold does not apply", name)
+	}
+	return nil
+}
