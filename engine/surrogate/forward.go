@@ -6,14 +6,10 @@
 package surrogate
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
-	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/internal/simd"
-	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
 // A Model is the surrogate applied to one graph. Its tables have a column for each class, and
@@ -27,9 +23,6 @@ type Model struct {
 	// P has the row Σ G_x over x in N[v] for each node.
 	P simd.Table
 }
-
-// rowsPerTask keeps a parallel task near a millisecond.
-const rowsPerTask = 2048
 
 // Apply runs weights, of features × classes, over g. Its errors match [spec.ErrInvalid].
 func Apply(g *graph.Graph, weights *mat.Dense) (*Model, error) {
@@ -45,97 +38,20 @@ func Apply(g *graph.Graph, weights *mat.Dense) (*Model, error) {
 	return m, nil
 }
 
-// inputs returns the number of rows that weights for g have.
-func inputs(g *graph.Graph) int {
-	if columns := g.Features().Columns; columns > 0 {
-		return columns
-	}
-	return g.Nodes()
-}
-
-func checkClasses(g *graph.Graph) error {
-	switch classes := g.Classes(); len(classes) {
-	case 0:
-		return spec.Invalidf("the graph has no labels; a classifier needs at least two classes")
-	case 1:
-		return spec.Invalidf("the graph has one class only, %q; a classifier needs at least two", classes[0])
-	default:
-		return nil
-	}
-}
-
-// maxWeight is far above any trained weight, and keeps every product within float64.
-const maxWeight = 1e30
-
-// CheckWeights reports why weights cannot be a surrogate for g.
-func CheckWeights(g *graph.Graph, weights *mat.Dense) error {
-	if err := checkClasses(g); err != nil {
-		return err
-	}
-	rows, columns := weights.Dims()
-	if rows != inputs(g) || columns != len(g.Classes()) {
-		unit := "features"
-		if g.Features().Columns == 0 {
-			unit = "nodes, as it has no features,"
-		}
-		return spec.Invalidf("the surrogate's weights have shape %d x %d, but the graph needs %d x %d (%s x classes)",
-			rows, columns, inputs(g), len(g.Classes()), unit)
-	}
-	for i := range rows {
-		for k, x := range weights.RawRowView(i) {
-			if !(math.Abs(x) <= maxWeight) {
-				return spec.Invalidf("the surrogate's weight in row %d, column %d is %v; weights must be finite and within ±%g", i, k, x, maxWeight)
-			}
-		}
-	}
-	return nil
-}
-
 // forward fills G and P from W.
 func (m *Model) forward() {
-	g := m.Graph
-	var everyColumn []int32
-	if g.Features().Dense() {
-		for i := range int32(g.Features().Columns) {
-			everyColumn = append(everyColumn, i)
-		}
+	if features := m.Graph.Features(); features.Columns > 0 {
+		multiply(m.G, features, m.W)
+	} else {
+		copy(m.G.Data, m.W.Data)
 	}
-	parallel.For(g.Nodes(), rowsPerTask, func(lo, hi int) {
-		var scales []float64
-		for v := int32(lo); v < int32(hi); v++ {
-			row := m.G.Row(v)
-			clear(row)
-			indices, values := g.Features().Row(v)
-			switch {
-			case g.Features().Columns == 0:
-				copy(row, m.W.Row(v))
-			case values == nil:
-				m.W.AddRows(row, indices)
-			default:
-				if indices == nil {
-					indices = everyColumn
-				}
-				scales = scales[:0]
-				for _, x := range values {
-					scales = append(scales, float64(x))
-				}
-				m.W.AddScaledRows(row, indices, scales)
-			}
-			scale(row, 1/math.Sqrt(float64(g.Degree(v)+1)))
-		}
-	})
-	parallel.For(g.Nodes(), rowsPerTask, func(lo, hi int) {
-		for v := int32(lo); v < int32(hi); v++ {
-			copy(m.P.Row(v), m.G.Row(v))
-			m.G.AddRows(m.P.Row(v), g.Neighbors(v))
-		}
-	})
+	m.propagate()
 }
 
-func scale(row []float64, factor float64) {
-	for k := range row {
-		row[k] *= factor
-	}
+// propagate fills G and P, given XW in G.
+func (m *Model) propagate() {
+	divideByRootDegree(m.Graph, m.G)
+	sumNeighborhoods(m.Graph, m.P, m.G)
 }
 
 // SumTo sets dst[:m.P.Stride] to Σ P_w / d_w over w in N[u], which is u's logits times √d_u.
@@ -151,4 +67,12 @@ func (m *Model) SumTo(dst []float64, u int32) {
 		m.P.AddScaledRows(dst, batch, scales[:])
 		rest = rest[len(batch):]
 	}
+}
+
+// logitsTo sets row i of dst to the logits of nodes[i].
+func (m *Model) logitsTo(dst simd.Table, nodes []int32) {
+	forEachRow(len(nodes), func(i int32) {
+		m.SumTo(dst.Row(i), nodes[i])
+		scale(dst.Row(i), inverseRootDegree(m.Graph, nodes[i]))
+	})
 }
