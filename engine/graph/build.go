@@ -14,6 +14,10 @@ type Parts struct {
 	// Arcs yields the ends of each edge, in one direction or both, and may repeat itself.
 	// Build ranges over it more than once.
 	Arcs iter.Seq2[int32, int32]
+	// Starts and Ends stand in for Arcs when those are grouped already: the arcs from v lead to
+	// Ends[Starts[v]:Starts[v+1]]. Build cleans them in place, which saves a copy.
+	Starts []int64
+	Ends   []int32
 	// IDs names the nodes. Without it, a node's id is its index.
 	IDs      []string
 	Features Features
@@ -37,23 +41,15 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 	if err := checkNodeCount(p.Nodes); err != nil {
 		return nil, cleaned, err
 	}
-	if p.Arcs == nil {
-		p.Arcs = func(func(int32, int32) bool) {}
+	edges, err := p.adjacency()
+	if err != nil {
+		return nil, cleaned, err
 	}
-	for u, v := range p.Arcs {
-		if min(u, v) < 0 || int(max(u, v)) >= p.Nodes {
-			return nil, cleaned, spec.Invalidf("an edge joins nodes %d and %d, but there are only %d nodes", u, v, p.Nodes)
-		}
-		if u == v {
-			cleaned.SelfLoops++
-		}
-	}
-	edges := collect(p.Nodes, p.Arcs)
-	cleaned.RepeatedEdges = edges.sortAndCompact()
+	cleaned.SelfLoops, cleaned.RepeatedEdges = edges.simplify()
 	if !edges.symmetric() {
 		listed := len(edges.ends)
 		edges = collect(p.Nodes, edges.bothWays)
-		edges.sortAndCompact()
+		edges.simplify()
 		cleaned.OneWayEdges = len(edges.ends) - listed
 	}
 	g := &Graph{adjacency: *edges, ids: newIDs(p.IDs), features: p.Features, labels: p.Labels, classes: p.Classes, split: p.Split}
@@ -66,24 +62,51 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 	return g, cleaned, nil
 }
 
-// collect groups arcs by their first end, leaving out self loops.
+// adjacency returns the arcs as lists, once it has checked that they join nodes of the graph.
+func (p *Parts) adjacency() (*adjacency, error) {
+	if p.Arcs != nil {
+		for u, v := range p.Arcs {
+			if min(u, v) < 0 || int(max(u, v)) >= p.Nodes {
+				return nil, p.strayArc(u, v)
+			}
+		}
+		return collect(p.Nodes, p.Arcs), nil
+	}
+	lists := &adjacency{starts: p.Starts, ends: p.Ends}
+	if len(lists.starts) == 0 {
+		lists.starts = make([]int64, p.Nodes+1)
+	}
+	if lists.Nodes() != p.Nodes || !partitions(lists.starts, len(lists.ends)) {
+		return nil, spec.Invalidf("the edges are not divided into one list for each of %d nodes", p.Nodes)
+	}
+	for u := range int32(p.Nodes) {
+		for _, v := range lists.Neighbors(u) {
+			if v < 0 || int(v) >= p.Nodes {
+				return nil, p.strayArc(u, v)
+			}
+		}
+	}
+	return lists, nil
+}
+
+func (p *Parts) strayArc(u, v int32) error {
+	return spec.Invalidf("an edge joins nodes %d and %d, but there are only %d nodes", u, v, p.Nodes)
+}
+
+// collect groups arcs by their first end.
 func collect(nodes int, arcs iter.Seq2[int32, int32]) *adjacency {
 	// Counting two places ahead lets starts[u+1] serve as u's cursor, and end as the next start.
 	starts := make([]int64, nodes+2)
-	for u, v := range arcs {
-		if u != v {
-			starts[int(u)+2]++
-		}
+	for u := range arcs {
+		starts[int(u)+2]++
 	}
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
 	ends := make([]int32, starts[nodes+1])
 	for u, v := range arcs {
-		if u != v {
-			ends[starts[u+1]] = v
-			starts[u+1]++
-		}
+		ends[starts[u+1]] = v
+		starts[u+1]++
 	}
 	return &adjacency{starts: starts[:nodes+1], ends: ends}
 }
@@ -98,21 +121,32 @@ func (a *adjacency) bothWays(yield func(int32, int32) bool) {
 	}
 }
 
-// sortAndCompact sorts each list, drops its repeats and returns how many there were.
-func (a *adjacency) sortAndCompact() (repeats int) {
+// simplify sorts each list, and drops and counts its self loops and its other repeats.
+func (a *adjacency) simplify() (loops, repeats int) {
 	parallel.For(a.Nodes(), 4096, func(lo, hi int) {
 		for v := lo; v < hi; v++ {
-			slices.Sort(a.Neighbors(int32(v)))
+			if list := a.Neighbors(int32(v)); !ascendsWithin(list, a.Nodes()) {
+				slices.Sort(list)
+			}
 		}
 	})
 	kept := 0
-	for v := range int32(a.Nodes()) {
-		list := slices.Compact(a.Neighbors(v))
-		a.starts[v] = int64(kept)
-		kept += copy(a.ends[kept:], list)
+	for u := range int32(a.Nodes()) {
+		list, previous := a.Neighbors(u), int32(-1)
+		a.starts[u] = int64(kept)
+		for _, v := range list {
+			switch v {
+			case u:
+				loops++
+			case previous:
+				repeats++
+			default:
+				a.ends[kept], previous = v, v
+				kept++
+			}
+		}
 	}
 	a.starts[a.Nodes()] = int64(kept)
-	repeats = len(a.ends) - kept
 	a.ends = a.ends[:kept]
-	return repeats
+	return loops, repeats
 }
