@@ -1,5 +1,8 @@
 package simd
 
+// block is the number of entries that the assembly takes at a time.
+const block = 16
+
 // A Gap is the difference of two columns of equal length, Plus[i] − Minus[i].
 type Gap struct{ Plus, Minus []float32 }
 
@@ -11,6 +14,20 @@ func (g Gap) Slice(lo, hi int) Gap { return Gap{g.Plus[lo:hi], g.Minus[lo:hi]} }
 
 // Negated returns the gap the other way round.
 func (g Gap) Negated() Gap { return Gap{g.Minus, g.Plus} }
+
+// Range returns the lowest and the highest entry of a gap that has any.
+func (g Gap) Range() (low, high float32) {
+	low, high = g.At(0), g.At(0)
+	whole := 0
+	if hasAVX2 && len(g.Plus) >= block {
+		whole = len(g.Plus) / block * block
+		low, high = rangeAVX2(g.Plus[:whole], g.Minus[:whole])
+	}
+	for i := whole; i < len(g.Plus); i++ {
+		low, high = min(low, g.At(i)), max(high, g.At(i))
+	}
+	return low, high
+}
 
 // A Filter bounds Offset[i] + s·Scaled[i] from below, for a scale s that is only known to lie
 // between Low and High. An empty Offset counts as zero.
@@ -31,7 +48,6 @@ func (f *Filter) Bound(i int) float32 {
 
 // Next returns the first i in [from, to) whose bound is at most bar, or else to.
 func (f *Filter) Next(from, to int, bar float32) int {
-	const block = 16
 	if whole := (to - from) / block * block; hasAVX2 && whole > 0 {
 		scaled := f.Scaled.Slice(from, from+whole)
 		var skipped int

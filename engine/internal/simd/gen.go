@@ -17,6 +17,7 @@ func main() {
 	addRows("addScaledRowsAVX2", "func(dst, table []float64, rows []int32, scales []float64)", true)
 	next("nextAVX2", "func(plus, minus []float32, low, high, bar float32) int", false)
 	next("nextWithOffsetAVX2", "func(plus, minus, offsetPlus, offsetMinus []float32, low, high, bar float32) int", true)
+	gapRange("rangeAVX2", "func(plus, minus []float32) (low, high float32)")
 	Generate()
 }
 
@@ -100,22 +101,16 @@ func next(name, signature string, withOffset bool) {
 	low, high, bar := broadcast("low"), broadcast("high"), broadcast("bar")
 	i := GP64()
 	XORQ(i, i)
-	gap := func(plus, minus reg.Register, disp int) reg.VecVirtual {
-		x := YMM()
-		VMOVUPS(Mem{Base: plus, Index: i, Scale: 4, Disp: disp}, x)
-		VSUBPS(Mem{Base: minus, Index: i, Scale: 4, Disp: disp}, x, x)
-		return x
-	}
 
 	Label("block")
 	masks := []reg.GPVirtual{GP64(), GP64()}
 	for j, mask := range masks {
-		x, bound := gap(plus, minus, 32*j), YMM()
+		x, bound := gap(plus, minus, i, 32*j), YMM()
 		VMULPS(x, low, bound)
 		VMULPS(x, high, x)
 		VMINPS(x, bound, bound)
 		if withOffset {
-			VADDPS(gap(offsetPlus, offsetMinus, 32*j), bound, bound)
+			VADDPS(gap(offsetPlus, offsetMinus, i, 32*j), bound, bound)
 		}
 		const lessOrEqual = 2
 		VCMPPS(U8(lessOrEqual), bar, bound, bound)
@@ -136,6 +131,51 @@ func next(name, signature string, withOffset bool) {
 	VZEROUPPER()
 	Store(i, ReturnIndex(0))
 	RET()
+}
+
+// gapRange takes 16 entries a pass. The length must be a positive multiple of 16.
+func gapRange(name, signature string) {
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+	plus, minus, count := base("plus"), base("minus"), length("plus")
+	i := GP64()
+	XORQ(i, i)
+	low, high := gap(plus, minus, i, 0), gap(plus, minus, i, 0)
+
+	Label("block")
+	first, second, lower := gap(plus, minus, i, 0), gap(plus, minus, i, 32), YMM()
+	VMINPS(first, second, lower)
+	VMAXPS(first, second, second)
+	VMINPS(lower, low, low)
+	VMAXPS(second, high, high)
+	ADDQ(U8(16), i)
+	CMPQ(i, count)
+	JB(LabelRef("block"))
+
+	lowest, highest := reduce(low, VMINPS), reduce(high, VMAXPS)
+	VZEROUPPER()
+	Store(lowest, Return("low"))
+	Store(highest, Return("high"))
+	RET()
+}
+
+// reduce folds the eight lanes of x into the lowest.
+func reduce(x reg.VecVirtual, fold func(...Op)) reg.Register {
+	other := XMM()
+	VEXTRACTF128(U8(1), x, other)
+	fold(other, x.AsX(), x.AsX())
+	for _, swap := range []U8{0b01001110, 0b10110001} {
+		VPERMILPS(swap, x.AsX(), other)
+		fold(other, x.AsX(), x.AsX())
+	}
+	return x.AsX()
+}
+
+func gap(plus, minus, i reg.Register, disp int) reg.VecVirtual {
+	x := YMM()
+	VMOVUPS(Mem{Base: plus, Index: i, Scale: 4, Disp: disp}, x)
+	VSUBPS(Mem{Base: minus, Index: i, Scale: 4, Disp: disp}, x, x)
+	return x
 }
 
 func broadcast(name string) reg.VecVirtual {

@@ -15,3 +15,6 @@ func nextAVX2(plus []float32, minus []float32, low float32, high float32, bar fl
 
 //go:noescape
 func nextWithOffsetAVX2(plus []float32, minus []float32, offsetPlus []float32, offsetMinus []float32, low float32, high float32, bar float32) int
+
+//go:noescape
+func rangeAVX2(plus []float32, minus []float32) (low float32, high float32)

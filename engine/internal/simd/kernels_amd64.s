@@ -409,3 +409,44 @@ done:
 	VZEROUPPER
 	MOVQ DI, ret+112(FP)
 	RET
+
+// func rangeAVX2(plus []float32, minus []float32) (low float32, high float32)
+// Requires: AVX, SSE
+TEXT ·rangeAVX2(SB), NOSPLIT, $0-56
+	MOVQ    plus_base+0(FP), AX
+	MOVQ    minus_base+24(FP), CX
+	MOVQ    plus_len+8(FP), DX
+	XORQ    BX, BX
+	VMOVUPS (AX)(BX*4), Y0
+	VSUBPS  (CX)(BX*4), Y0, Y0
+	VMOVUPS (AX)(BX*4), Y1
+	VSUBPS  (CX)(BX*4), Y1, Y1
+
+block:
+	VMOVUPS      (AX)(BX*4), Y2
+	VSUBPS       (CX)(BX*4), Y2, Y2
+	VMOVUPS      32(AX)(BX*4), Y3
+	VSUBPS       32(CX)(BX*4), Y3, Y3
+	VMINPS       Y2, Y3, Y4
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y4, Y0, Y0
+	VMAXPS       Y3, Y1, Y1
+	ADDQ         $0x10, BX
+	CMPQ         BX, DX
+	JB           block
+	VEXTRACTF128 $0x01, Y0, X2
+	VMINPS       X2, X0, X0
+	VPERMILPS    $0x4e, X0, X2
+	VMINPS       X2, X0, X0
+	VPERMILPS    $0xb1, X0, X2
+	VMINPS       X2, X0, X0
+	VEXTRACTF128 $0x01, Y1, X2
+	VMAXPS       X2, X1, X1
+	VPERMILPS    $0x4e, X1, X2
+	VMAXPS       X2, X1, X1
+	VPERMILPS    $0xb1, X1, X2
+	VMAXPS       X2, X1, X1
+	VZEROUPPER
+	MOVSS        X0, low+48(FP)
+	MOVSS        X1, high+52(FP)
+	RET

@@ -61,5 +61,12 @@ func TestFilterMatchesItsTwin(t *testing.T) {
 		if got, want := f.Next(from, to, bar), f.next(from, to, bar); got != want {
 			t.Fatalf("trial %d: Next(%d, %d) = %d, want %d", trial, from, to, got, want)
 		}
+		var gaps []float32
+		for i := from; i < n; i++ {
+			gaps = append(gaps, f.Scaled.At(i))
+		}
+		if low, high := f.Scaled.Slice(from, n).Range(); low != slices.Min(gaps) || high != slices.Max(gaps) {
+			t.Fatalf("trial %d: Range = %v, %v for %v", trial, low, high, gaps)
+		}
 	}
 }

@@ -1,0 +1,95 @@
+package nettack
+
+import (
+	"math"
+
+	"github.com/graphsiege/graphsiege/engine/graph"
+)
+
+// A degreeSample sums up the degrees of 2 and more, to which a power law is fitted.
+type degreeSample struct{ count, logSum float64 }
+
+func sampleDegrees(g *graph.Graph) degreeSample {
+	var s degreeSample
+	for v := range int32(g.Nodes()) {
+		s.put(g.Degree(v), 1)
+	}
+	return s
+}
+
+// put adds a degree to the sample if sign is 1, and takes it out if sign is −1.
+func (s *degreeSample) put(degree int, sign float64) {
+	if degree >= 2 {
+		s.count += sign
+		s.logSum += float64(sign * logDegree(degree))
+	}
+}
+
+// flipped returns the sample after an edge between nodes of the given degrees is flipped.
+func (s degreeSample) flipped(degreeA, degreeV int, add bool) degreeSample {
+	step := -1
+	if add {
+		step = 1
+	}
+	for _, degree := range [...]int{degreeA, degreeV} {
+		s.put(degree, -1)
+		s.put(degree+step, 1)
+	}
+	return s
+}
+
+// likelihood is the log-likelihood of the fitted power law, as the paper's equation 7 has it.
+func (s degreeSample) likelihood() float64 {
+	if s.count == 0 {
+		return 0
+	}
+	const ln1_5 = 0.40546510810816438198
+	alpha := 1 + s.count/(s.logSum-float64(s.count*ln1_5))
+	return float64(s.count*(ln(alpha)+float64(alpha*math.Ln2))) - float64((alpha+1)*s.logSum)
+}
+
+// A degreeTest asks whether a graph's degrees could come from the clean graph's power law.
+type degreeTest struct {
+	clean           degreeSample
+	cleanLikelihood float64
+	threshold       float64
+}
+
+func newDegreeTest(clean degreeSample, threshold float64) *degreeTest {
+	return &degreeTest{clean: clean, cleanLikelihood: clean.likelihood(), threshold: threshold}
+}
+
+func (t *degreeTest) passes(s degreeSample) bool {
+	both := degreeSample{count: t.clean.count + s.count, logSum: t.clean.logSum + s.logSum}
+	return 2*(t.cleanLikelihood+s.likelihood()-both.likelihood()) < t.threshold
+}
+
+var smallLogs = func() (logs [256]float64) {
+	for i := 1; i < len(logs); i++ {
+		logs[i] = ln(float64(i))
+	}
+	return logs
+}()
+
+func logDegree(degree int) float64 {
+	if degree < len(smallLogs) {
+		return smallLogs[degree]
+	}
+	return ln(float64(degree))
+}
+
+// ln is the natural logarithm of a positive number. Unlike [math.Log] it gives the same bits on
+// every processor, so that all workers admit the same flips.
+func ln(x float64) float64 {
+	fraction, exponent := math.Frexp(x)
+	if fraction < math.Sqrt2/2 {
+		fraction, exponent = 2*fraction, exponent-1
+	}
+	// ln f = 2·artanh z = 2·(z + z³/3 + z⁵/5 + ...), and |z| < 0.18.
+	z := (fraction - 1) / (fraction + 1)
+	square, series := z*z, 0.0
+	for _, c := range [...]float64{1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3, 1} {
+		series = float64(series*square) + c
+	}
+	return float64(2*z*series) + float64(float64(exponent)*math.Ln2)
+}

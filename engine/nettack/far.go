@@ -1,0 +1,197 @@
+package nettack
+
+import (
+	"math"
+
+	"github.com/graphsiege/graphsiege/engine/internal/simd"
+)
+
+// This file finds the best edge to add to an untouched node v outside S, which is nearly every
+// candidate. Writing Δ for the label's entry minus a rival's, the lead over that rival becomes
+//
+//	Δbase + ΔB_v·(β − κ_v·shared_v) + [direct]·(ΔA_v + (Δg + Δdrift_v)/(d_v+1))
+//
+// where β and g are the attacker's weight and G after the flip. Within a band all but ΔA_v and
+// ΔB_v is known or bounded, so the nodes with the lowest of those are the only ones to score.
+
+// Rough costs in nanoseconds. Once loose bounds on shared_v have cost as much as a survey would,
+// the search makes the survey. They decide only how fast the answer comes.
+const (
+	scoreCost  = 150
+	scanCost   = 0.25 // for each node
+	surveyCost = 15   // for each path of two hops
+	freeScores = 16   // what a search needs even with tight bounds
+)
+
+// A rival is a class that an added edge might lift above the bar.
+type rival struct {
+	class     int32
+	base, gap float64 // Δbase and Δg
+}
+
+// A hunt is the search of one band for a node that favours one rival.
+type hunt struct {
+	*edgeSearch
+	band      *band
+	rival     int32
+	constant  float64 // bounds, for the whole band, all terms without ΔA_v or ΔB_v
+	low, high float32 // bound the factor of ΔB_v
+}
+
+// addFarEdges reports false if it gave up for want of a survey.
+func (s *Search) addFarEdges(e *edgeSearch) bool {
+	var index *labelIndex
+	allowance := math.Inf(1)
+	if !s.spec.Exhaustive {
+		index = s.shortlists.byLabel[s.label]()
+		if around := &s.surroundings; !around.surveyed && around.totalWeight > 0 {
+			allowance = freeScores*scoreCost*float64(len(s.attackers)) + surveyCost*float64(around.twoHopPaths)
+		}
+	}
+	s.listRivals(e, index)
+	for i := range s.bands {
+		band := &s.bands[i]
+		h := hunt{edgeSearch: e, band: band, high: float32(e.after), low: float32(e.after - s.maxDiscount(band.maxKappa, band.maxKappaDegree))}
+		slack := e.roundoff + band.bError*float64(max(h.high, -h.low))
+		for _, r := range s.rivals {
+			h.rival, h.constant = r.class, r.base-slack
+			if e.direct {
+				h.constant += min(r.gap*band.minWeight, r.gap*band.maxWeight) - s.maxDrift(r.class, band.maxWeight) - band.aError
+			}
+			var c *cell
+			if index != nil {
+				if c = index.cell(i, r.class); h.bound(c.extremes) > s.room(&h) {
+					continue
+				}
+			}
+			if band.minDegree == band.maxDegree && !s.admitsDegree(&e.edgeFlip, band.minDegree) {
+				break
+			}
+			if c != nil && band.to-band.from >= s.shortlists.scanBelow && s.walk(&h, c, allowance) {
+				continue
+			}
+			if !s.scan(&h, allowance) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// maxDiscount bounds κ_v·shared_v for the nodes that no survey has covered.
+func (s *Search) maxDiscount(maxKappa, maxKappaDegree float64) float64 {
+	around := &s.surroundings
+	if around.surveyed {
+		return 0
+	}
+	return min(maxKappa*around.totalWeight, maxKappaDegree*around.maxWeight)
+}
+
+// maxDrift bounds −Δdrift_v/(d_v+1).
+func (s *Search) maxDrift(rival int32, maxWeight float64) float64 {
+	return min(maxWeight*s.surroundings.totalLoss[rival], s.surroundings.maxLoss[rival])
+}
+
+// listRivals keeps the classes that some band might lift above the bar, with the nearest first.
+func (s *Search) listRivals(e *edgeSearch, index *labelIndex) {
+	s.rivals = s.rivals[:0]
+	g, widest := e.attacker.g, &s.bands[0]
+	h := hunt{edgeSearch: e, high: float32(e.after), low: float32(e.after - s.maxDiscount(widest.maxKappa, 0.5))}
+	for c := range int32(s.classes) {
+		if !s.isRival(c) {
+			continue
+		}
+		r := rival{class: c, base: s.base[s.label] - s.base[c], gap: e.rescale * (g[s.label] - g[c])}
+		if index != nil {
+			h.constant = r.base - e.roundoff - s.maxError
+			if e.direct {
+				h.constant += min(0, r.gap*widest.maxWeight) - s.maxDrift(c, widest.maxWeight)
+			}
+			if h.bound(index.overall[c]) > s.room(&h) {
+				continue
+			}
+		}
+		s.rivals = append(s.rivals, r)
+		if last := len(s.rivals) - 1; r.base < s.rivals[0].base {
+			s.rivals[0], s.rivals[last] = r, s.rivals[0]
+		}
+	}
+}
+
+// room is the most that a node's own terms may come to, if it is to be worth scoring.
+func (s *Search) room(h *hunt) float32 { return float32(s.limit(h.rootD) - h.constant) }
+
+// bound returns the least that the own terms of a node within the extremes can come to.
+func (h *hunt) bound(x extremes) float32 {
+	bound := min(h.high*x.minB, h.low*x.minB, h.low*x.maxB)
+	if h.direct {
+		bound += x.minA
+	}
+	return bound
+}
+
+// walk descends the band's shortlists side by side. Nodes that none has reached lie within the
+// extremes that the lists have come to, so it can stop once those rule out a winner (Fagin's
+// threshold algorithm). It reports false if a list, or the allowance, runs out before that.
+func (s *Search) walk(h *hunt, c *cell, allowance float64) bool {
+	var lists [rankings][]entry
+	var reached [rankings]int
+	rest := c.extremes
+	advance := func(by ranking) (entry, bool) {
+		if reached[by] == 0 {
+			lists[by] = s.shortlists.list(c, by, h.band, s.label, h.rival)
+		}
+		if reached[by] == len(lists[by]) {
+			return entry{}, false
+		}
+		e := lists[by][reached[by]]
+		reached[by]++
+		if h.bound(extremes{e.a, e.b, e.b}) <= s.room(h) {
+			s.try(h.edgeSearch, e.node)
+		}
+		return e, s.spent <= allowance
+	}
+	for h.bound(rest) <= s.room(h) {
+		var e entry
+		ok := true
+		if h.direct {
+			if e, ok = advance(lowestA); !ok {
+				return false
+			}
+			rest.minA = e.a
+		}
+		if h.low*rest.maxB < min(h.high*rest.minB, h.low*rest.minB) {
+			e, ok = advance(highestB)
+			rest.maxB = e.b
+		} else {
+			e, ok = advance(lowestB)
+			rest.minB = e.b
+		}
+		if !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// scan bounds each of the band's nodes in the shard, with SIMD, and scores those that might win.
+// It reports false if the allowance runs out first.
+func (s *Search) scan(h *hunt, allowance float64) bool {
+	from, to := s.farEnds.within(s.order[h.band.from:h.band.to])
+	from, to = h.band.from+from, h.band.from+to
+	if to-from >= s.shortlists.scanBelow {
+		s.spent += scanCost * float64(to-from)
+	}
+	filter := simd.Filter{Scaled: s.b.gap(s.label, h.rival), Low: h.low, High: h.high}
+	if h.direct {
+		filter.Offset = s.a.gap(s.label, h.rival)
+	}
+	for s.spent <= allowance {
+		if from = filter.Next(from, to, s.room(h)); from == to {
+			return true
+		}
+		s.try(h.edgeSearch, s.order[from])
+		from++
+	}
+	return false
+}

@@ -1,0 +1,71 @@
+package nettack
+
+import (
+	"math"
+	"sync"
+
+	"github.com/graphsiege/graphsiege/engine/internal/simd"
+)
+
+// featureTables are built by the first search that flips features.
+type featureTables struct {
+	weights      columns
+	weightError  float64
+	cooccurrence func() *cooccurrence
+}
+
+func (t *Tables) newFeatureTables() *featureTables {
+	count := t.Graph.Features().Columns
+	weights := newColumns(count, t.classes)
+	for i := range count {
+		weights.setRow(i, t.W.Row(int32(i))[:t.classes])
+	}
+	return &featureTables{
+		weights:      weights,
+		weightError:  weights.roundingError(0, count),
+		cooccurrence: sync.OnceValue(func() *cooccurrence { return newCooccurrence(t.Graph) }),
+	}
+}
+
+// flipFeatures searches the features of the attacker that s.near describes.
+func (s *Search) flipFeatures() {
+	reach := s.near.featureReach()
+	if reach == 0 { // the attacker is more than two hops from the target
+		return
+	}
+	if s.mayRemove() {
+		own, _ := s.Graph.Features().Row(s.near.node)
+		for _, feature := range s.columns.clip(own) {
+			s.tryFeature(feature, -1)
+		}
+	}
+	if !s.mayAdd() {
+		return
+	}
+	tables, rootD := s.features(), math.Sqrt(s.d(s.target))
+	slack := reach*tables.weightError + s.roundoff(s.sum)
+	for rival := range int32(s.classes) {
+		if !s.isRival(rival) {
+			continue
+		}
+		filter := simd.Filter{Scaled: tables.weights.gap(s.label, rival), Low: float32(reach), High: float32(reach)}
+		constant := s.sum[s.label] - s.sum[rival] - slack
+		for i, to := int(s.columns.lo), int(s.columns.hi); ; i++ {
+			if i = filter.Next(i, to, float32(s.limit(rootD)-constant)); i == to {
+				break
+			}
+			s.tryFeature(int32(i), 1)
+		}
+	}
+}
+
+func (s *Search) tryFeature(feature int32, sign float64) {
+	a := s.near.node
+	if !s.admitsFeature(a, feature, sign) {
+		return
+	}
+	s.sumAfterFeature(s.trial, &s.near, feature, sign)
+	if move, margin := featureMove(a, feature), s.margin(s.trial, s.d(s.target)); s.beats(move, margin) {
+		s.keep(move, margin)
+	}
+}

@@ -1,0 +1,192 @@
+package nettack
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
+
+// minGain is the least by which a flip must lower the margin to be worth making.
+const minGain = 1e-9
+
+const noNode = -1
+
+// A Search is the [Searcher] for one shard of a problem's candidates. It is fastest when each
+// query continues the last, and it is not safe for concurrent use.
+type Search struct {
+	state
+	attackers        []int32
+	farEnds, columns span // the shard
+
+	// The best flip of this step. Before one is found, bar is what a flip must get below.
+	found bool
+	best  Move
+	bar   float64
+
+	surroundings surroundings
+	tried        graph.Set // far ends of the present edgeFlip
+	verdicts     degreeVerdicts
+	base, trial  []float64
+	rivals       []rival
+	spent        float64 // on this step's far additions, in the units of scoreCost
+}
+
+// NewSearch returns a search of the shard. Close it to let a later search reuse its memory.
+func (p *Problem) NewSearch(shard Shard) *Search {
+	s, _ := p.scratch.Get().(*Search)
+	if s == nil {
+		s = &Search{
+			state:        newState(p.Tables),
+			surroundings: newSurroundings(p.Tables),
+			tried:        graph.NewSet(p.Graph.Nodes()),
+			base:         p.newRow(),
+			trial:        p.newRow(),
+		}
+	}
+	s.Problem, s.target = p, noNode
+	s.farEnds, s.columns = shard.of(p.Graph.Nodes()), shard.of(p.Graph.Features().Columns)
+	return s
+}
+
+// Close ends the use of s.
+func (s *Search) Close() { s.scratch.Put(s) }
+
+// Attack runs the greedy loop for one target.
+func (s *Search) Attack(ctx context.Context, target int32) (spec.Result, error) {
+	results, err := Attack(ctx, s, []Opening{s.Open(target)})
+	if err != nil {
+		return spec.Result{}, err
+	}
+	return results[0], nil
+}
+
+// Best implements [Searcher], for the search's shard.
+func (s *Search) Best(ctx context.Context, queries []Query) ([]Candidate, error) {
+	candidates := make([]Candidate, len(queries))
+	for i, q := range queries {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := s.moveTo(q); err != nil {
+			return nil, err
+		}
+		candidates[i] = s.step()
+	}
+	return candidates, nil
+}
+
+// moveTo puts the state where the query asks, replaying only the moves that it lacks.
+func (s *Search) moveTo(q Query) error {
+	nodes := span{0, int32(s.Graph.Nodes())}
+	if !nodes.has(q.Target) || !(span{0, int32(s.classes)}).has(q.Label) || slices.ContainsFunc(q.Attackers, func(a int32) bool { return !nodes.has(a) }) {
+		return spec.Invalidf("the query for node %d does not fit the graph", q.Target)
+	}
+	if q.Target != s.target || q.Label != s.label || len(q.Moves) < len(s.moves) || !slices.Equal(s.moves, q.Moves[:len(s.moves)]) {
+		s.reset(q.Target, q.Label)
+	}
+	s.attackers = append(s.attackers[:0], q.Attackers...)
+	for _, m := range q.Moves[len(s.moves):] {
+		fits := s.flipsFeatures() && int(m.other()) < s.Graph.Features().Columns
+		if m.isEdge() {
+			fits = nodes.has(m.other()) && m.other() != m.attacker() && m.other() != s.target
+		}
+		if !fits || !nodes.has(m.attacker()) {
+			return spec.Invalidf("move %#x for node %d does not fit the graph", m, q.Target)
+		}
+		s.apply(m)
+	}
+	return nil
+}
+
+func (s *Search) step() Candidate {
+	s.found, s.bar, s.spent = false, s.margin(s.sum, s.d(s.target))-minGain, 0
+	s.near.node = noNode
+	if s.flipsEdges() {
+		s.surroundings.measure(&s.state)
+	}
+	// Additions come first: they usually win, and a low bar rules out most of the rest.
+	for _, search := range [...]struct {
+		wanted bool
+		run    func(*Search)
+	}{
+		{s.flipsEdges() && s.mayAdd(), (*Search).addEdges},
+		{s.flipsEdges() && s.mayRemove(), (*Search).removeEdges},
+		{s.flipsFeatures(), (*Search).flipFeatures},
+	} {
+		if !search.wanted {
+			continue
+		}
+		for _, a := range s.attackers {
+			if s.near.node != a {
+				s.describe(&s.near, a)
+			}
+			search.run(s)
+		}
+	}
+	switch {
+	case s.found:
+		return s.candidate()
+	case slices.ContainsFunc(s.attackers, s.hasAdmissibleFlip):
+		return Candidate{Finding: NoGain}
+	default:
+		return Candidate{Finding: NoneAdmissible}
+	}
+}
+
+// beats reports whether a move that leaves the margin is the best so far.
+func (s *Search) beats(m Move, margin float64) bool {
+	return margin < s.bar || s.found && margin == s.bar && m < s.best
+}
+
+func (s *Search) keep(m Move, margin float64) { s.found, s.best, s.bar = true, m, margin }
+
+// limit is the bar in units of S, for a flip after which √d_u is rootD. A flip whose lead is
+// provably above the limit can neither win nor tie.
+func (s *Search) limit(rootD float64) float64 {
+	const float64Error = 1e-12
+	return (s.bar + marginGrid + float64Error*math.Abs(s.bar)) * rootD
+}
+
+// roundoff bounds the float64 error in a lead that is taken from a sum like this one.
+func (s *Search) roundoff(sum []float64) float64 {
+	return 1e-13 * (math.Abs(sum[s.label]) + spread(sum[:s.classes]))
+}
+
+func (s *Search) isRival(class int32) bool {
+	return class != s.label && (s.goal == anyClass || class == s.goal)
+}
+
+// candidate describes the best flip.
+func (s *Search) candidate() Candidate {
+	a, other := s.best.attacker(), s.best.other()
+	flip := spec.Flip{Node: s.Graph.ID(a), Margin: s.bar}
+	add, d := false, s.d(s.target)
+	if s.best.isEdge() {
+		add = !s.overlay.HasEdge(a, other)
+		flip.Kind, flip.Other = spec.RemoveEdge, s.Graph.ID(other)
+		if add {
+			flip.Kind = spec.AddEdge
+		}
+	} else {
+		flip.Kind, flip.Feature = spec.RemoveFeature, int(other)
+		if s.featureSign(a, other) > 0 {
+			flip.Kind = spec.AddFeature
+		}
+	}
+	c := Candidate{Finding: Found, Move: s.best, Flip: flip, Broken: s.bar < 0}
+	if c.Broken && s.goal != anyClass { // the goal has passed the label, but must pass every class
+		s.describe(&s.near, a)
+		if s.best.isEdge() {
+			f := s.edgeFlip(&s.near, add)
+			s.sumAfterEdge(s.trial, &f, other)
+			d = f.targetD
+		} else {
+			s.sumAfterFeature(s.trial, &s.near, other, s.featureSign(a, other))
+		}
+		c.Broken = s.broken(s.trial, d)
+	}
+	return c
+}

@@ -1,0 +1,149 @@
+package nettack
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/surrogate"
+)
+
+// Targets returns the nodes that the spec asks for, in the order of the results. With a target
+// class, sets and random draws leave out the nodes of that class. Its errors match [spec.ErrInvalid].
+func (p *Problem) Targets() ([]int32, error) {
+	want := p.spec.Targets
+	if len(want.IDs) > 0 {
+		if i := slices.IndexFunc(p.targets, p.hasGoalClass); i >= 0 {
+			return nil, spec.Invalidf("target %q is already of the target class %q", want.IDs[i], p.spec.TargetClass)
+		}
+		return p.targets, nil
+	}
+
+	const targetStream = 0x746172676574
+	random := rand.New(rand.NewPCG(p.spec.Seed, targetStream))
+	var nodes []int32
+	switch {
+	case want.Random > 0:
+		if nodes = p.eligible(p.everyNode()); want.Random > len(nodes) {
+			return nil, spec.Invalidf("cannot draw %d random targets from %d nodes", want.Random, len(nodes))
+		}
+		nodes = slices.Clone(draw(nodes, want.Random, random))
+	case want.Set == spec.All:
+		nodes = p.eligible(p.everyNode())
+	case want.Set == spec.Test:
+		nodes = p.eligible(p.Graph.Split(p.spec.Seed).Nodes(graph.Test))
+	default:
+		if nodes = p.paperTargets(random); len(nodes) == 0 {
+			return nil, spec.Invalidf("the surrogate gets no test node clearly right, so the paper's rule picks no target; name the targets, or ask for all")
+		}
+	}
+	if len(nodes) == 0 {
+		return nil, spec.Invalidf("the target set %q is empty", want.Set)
+	}
+	return nodes, nil
+}
+
+func (p *Problem) everyNode() []int32 {
+	nodes := make([]int32, p.Graph.Nodes())
+	for v := range nodes {
+		nodes[v] = int32(v)
+	}
+	return nodes
+}
+
+func (p *Problem) eligible(nodes []int32) []int32 { return slices.DeleteFunc(nodes, p.hasGoalClass) }
+
+func (p *Problem) hasGoalClass(v int32) bool { return p.goal != anyClass && p.label(v) == p.goal }
+
+// label returns v's class or, if it has none, its clean prediction.
+func (t *Tables) label(v int32) int32 {
+	if label := t.Graph.Label(v); label != graph.NoLabel {
+		return label
+	}
+	sum := make([]float64, t.P.Stride)
+	t.SumTo(sum, v)
+	return surrogate.Predict(sum[:t.classes])
+}
+
+// draw moves up to count random nodes to the front, and returns them.
+func draw(nodes []int32, count int, random *rand.Rand) []int32 {
+	count = min(count, len(nodes))
+	for i := range count {
+		j := i + random.IntN(len(nodes)-i)
+		nodes[i], nodes[j] = nodes[j], nodes[i]
+	}
+	return nodes[:count]
+}
+
+func (p *Problem) paperTargets(random *rand.Rand) []int32 {
+	const highest, lowest, drawn = 10, 10, 20
+	nodes := p.eligible(slices.Clone(p.evaluate(p.spec.Seed).clearlyRight()))
+	if len(nodes) <= highest+lowest+drawn {
+		return nodes
+	}
+	middle := nodes[highest : len(nodes)-lowest]
+	return slices.Concat(nodes[:highest], nodes[len(nodes)-lowest:], draw(middle, drawn, random))
+}
+
+// Accuracy scores the surrogate on the test nodes of the clean graph.
+func (p *Problem) Accuracy() spec.Accuracy { return p.evaluate(p.spec.Seed).accuracy }
+
+// An evaluation is the surrogate's showing on the test nodes of one seed's split.
+type evaluation struct {
+	seed         uint64
+	accuracy     spec.Accuracy
+	clearlyRight func() []int32 // by falling margin
+}
+
+// evaluationCache keeps the last evaluation, since one costs a pass over the graph.
+type evaluationCache struct {
+	sync.Mutex
+	last *evaluation
+}
+
+func (t *Tables) evaluate(seed uint64) *evaluation {
+	cache := &t.evaluations
+	cache.Lock()
+	defer cache.Unlock()
+	if cache.last != nil && (cache.last.seed == seed || t.Graph.HasSplit()) {
+		return cache.last
+	}
+	nodes := surrogate.Labelled(t.Graph, t.Graph.Split(seed).Nodes(graph.Test))
+	margins := t.Margins(nodes)
+	cache.last = &evaluation{
+		seed:         seed,
+		accuracy:     surrogate.Accuracy(t.Graph, nodes, margins),
+		clearlyRight: sync.OnceValue(func() []int32 { return rankClearlyRight(nodes, margins) }),
+	}
+	return cache.last
+}
+
+func rankClearlyRight(nodes []int32, margins []float64) []int32 {
+	var ranking []scoredNode
+	for i, margin := range margins {
+		if margin > undecidedWithin {
+			ranking = append(ranking, scoredNode{node: nodes[i], score: -snap(margin)})
+		}
+	}
+	return lowestScores(ranking, len(ranking))
+}
+
+type scoredNode struct {
+	node  int32
+	score float64
+}
+
+// lowestScores returns up to count nodes by rising score; of equals, the lower node first.
+func lowestScores(scored []scoredNode, count int) []int32 {
+	slices.SortFunc(scored, func(a, b scoredNode) int {
+		return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.node, b.node))
+	})
+	nodes := make([]int32, min(count, len(scored)))
+	for i := range nodes {
+		nodes[i] = scored[i].node
+	}
+	return nodes
+}
