@@ -14,14 +14,16 @@ func entries(x *graph.Features) int { return max(len(x.Indices), len(x.Values)) 
 const negligible = 1e-24
 
 // columnScales returns for each feature the factor that gives its non-zero entries a mean square
-// of 1, so that the penalty does not depend on units. A negligible feature gets 0.
+// of 1, so that the penalty does not depend on units. Dense features are measured from their mean,
+// which a [damper] takes care of. A negligible feature gets 0.
 func columnScales(x *graph.Features) []float64 {
 	if x.Binary() {
 		return slices.Repeat([]float64{1}, x.Columns)
 	}
-	squares, counts := make([]float64, x.Columns), make([]int, x.Columns)
+	sums, squares, counts := make([]float64, x.Columns), make([]float64, x.Columns), make([]int, x.Columns)
 	tally := func(column int, value float32) {
 		if value != 0 {
+			sums[column] += float64(value)
 			squares[column] += float64(value) * float64(value)
 			counts[column]++
 		}
@@ -31,6 +33,11 @@ func columnScales(x *graph.Features) []float64 {
 			for column, value := range row {
 				tally(column, value)
 			}
+		}
+		const floor = 1e-6 // for constant features
+		rows := float64(len(x.Values) / x.Columns)
+		for column, sum := range sums {
+			squares[column] = max(squares[column]-sum*sum/rows, floor*squares[column])
 		}
 	}
 	for i, column := range x.Indices {

@@ -8,8 +8,8 @@ import (
 )
 
 // A form lays weights out as a point: a vector that depends linearly on them. Below, F holds the
-// training nodes' rows of Â²X, with the features scaled by [columnScales]. A table that a form
-// returns is valid until its next call, and is not for writing.
+// training nodes' rows of Â²X, in units that the form chooses for the features. A table that a
+// form returns is valid until its next call, and is not for writing.
 type form interface {
 	// size returns the length of a point.
 	size() int

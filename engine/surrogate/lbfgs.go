@@ -109,7 +109,8 @@ func (l *lbfgs) proposeStep() {
 func (l *lbfgs) takeStep() bool {
 	step, trial := l.next.step, l.next.change
 	promise := -l.dot(l.gradient, step)
-	if !(promise > tolerance*l.value) {
+	// Without a move to learn from, the length of the step is a guess, and so is its promise.
+	if !(promise > 0) || len(l.moves) > 0 && promise <= tolerance*l.value {
 		return false
 	}
 	for range mostHalvings {

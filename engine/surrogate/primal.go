@@ -14,8 +14,9 @@ import (
 // primal is the [form] for few features. It stores F, so that no iteration touches the graph,
 // and a point is the table of weights itself.
 type primal struct {
-	train, validation simd.Table // rows of Â²X
+	train, validation simd.Table // rows of Â²X, scaled and damped
 	scales            []float64
+	damper            damper
 	classes           int
 	logits            simd.Table // room for either set of nodes
 }
@@ -27,13 +28,16 @@ func newPrimal(ctx context.Context, g *graph.Graph, train, validation []int32) (
 		return nil, err
 	}
 	cut := len(train) * rows.Stride
-	return &primal{
+	p := &primal{
 		train:      simd.Table{Stride: rows.Stride, Data: rows.Data[:cut]},
 		validation: simd.Table{Stride: rows.Stride, Data: rows.Data[cut:]},
 		scales:     scales,
 		classes:    len(g.Classes()),
 		logits:     simd.NewTable(max(len(train), len(validation)), len(g.Classes())),
-	}, nil
+	}
+	p.damper = newDamper(p.train, p.classes)
+	p.damper.dampRows(rows)
+	return p, nil
 }
 
 // propagateFeatures returns the nodes' rows of Â²X, each column multiplied by its scale. It takes
@@ -122,6 +126,7 @@ func (p *primal) sumByClass(residuals simd.Table, lo, hi int) simd.Table {
 
 func (p *primal) weights(point []float64) simd.Table {
 	weights := p.byClass(slices.Clone(point))
+	p.damper.dampColumns(weights)
 	scaleRows(weights, p.scales)
 	return weights
 }

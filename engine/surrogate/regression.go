@@ -74,9 +74,15 @@ func crossEntropy(derivative, logits []float64, label int32) float64 {
 }
 
 // meanSquaredRow estimates the mean squared length of the rows of F, which the dual form does not
-// store: for standard normal noise e, the expectation of ‖Fᵀe‖² is their sum.
+// store: for a column e of standard normal noise, the expectation of ‖Fᵀe‖² is their sum.
 func (r *regression) meanSquaredRow() float64 {
-	random := rand.New(rand.NewPCG(0, 0))
+	point := r.randomPoint(0)
+	return r.dot(point, point) / float64(len(r.trainLabels)*r.classes)
+}
+
+// randomPoint returns Fᵀ times standard normal noise.
+func (r *regression) randomPoint(seed uint64) []float64 {
+	random := rand.New(rand.NewPCG(seed, 0))
 	noise := simd.NewTable(len(r.trainLabels), r.classes)
 	for row := range slices.Chunk(noise.Data, noise.Stride) {
 		for class := range r.classes {
@@ -85,5 +91,5 @@ func (r *regression) meanSquaredRow() float64 {
 	}
 	point := make([]float64, r.size())
 	r.pullBack(point, noise)
-	return r.dot(point, point) / float64(len(r.trainLabels)*r.classes)
+	return point
 }
