@@ -86,12 +86,14 @@ func build(tb testing.TB, p graph.Parts) *graph.Graph {
 	return g
 }
 
-// forEachLayout runs test on a random graph with each layout of features.
-func forEachLayout(t *testing.T, nodes int, test func(t *testing.T, g *graph.Graph)) {
-	t.Helper()
+// randomGraphs returns a graph for each layout of features.
+func randomGraphs(tb testing.TB, nodes int) map[string]*graph.Graph {
+	tb.Helper()
+	graphs := map[string]*graph.Graph{}
 	for seed, layout := range layouts {
-		t.Run(layout, func(t *testing.T) { test(t, build(t, randomParts(uint64(seed), nodes, layout))) })
+		graphs[layout] = build(tb, randomParts(uint64(seed), nodes, layout))
 	}
+	return graphs
 }
 
 func randomWeights(g *graph.Graph) *mat.Dense {

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/simd"
 )
@@ -48,29 +50,31 @@ func (r *regression) loss(point []float64) float64 {
 
 func (r *regression) gradientTo(dst []float64) { r.pullBack(dst, r.residuals) }
 
-// validationLoss returns the mean cross-entropy of the validation nodes.
-func (r *regression) validationLoss(point []float64) float64 {
-	logits := r.validationLogits(point)
+// validationLoss returns the mean cross-entropy of the validation nodes' logits times sharpness.
+func (r *regression) validationLoss(logits simd.Table, sharpness float64) float64 {
 	return sumTasks(len(r.validationLabels), rowsPerTask, func(lo, hi int) (sum float64) {
-		unused := make([]float64, r.classes)
+		row := make([]float64, r.classes)
 		for i := int32(lo); i < int32(hi); i++ {
-			sum += crossEntropy(unused, logits.Row(i), r.validationLabels[i])
+			floats.ScaleTo(row, sharpness, logits.Row(i)[:r.classes])
+			sum += crossEntropy(row, row, r.validationLabels[i])
 		}
 		return sum
 	}) / float64(len(r.validationLabels))
 }
 
 // crossEntropy returns the loss of the first len(derivative) logits, and sets its derivative.
+// The two slices may be the same.
 func crossEntropy(derivative, logits []float64, label int32) float64 {
 	logits = logits[:len(derivative)]
 	highest, sum := slices.Max(logits), 0.0
+	shortfall := highest - logits[label]
 	for class, z := range logits {
 		derivative[class] = math.Exp(z - highest)
 		sum += derivative[class]
 	}
 	scale(derivative, 1/sum)
 	derivative[label]--
-	return math.Log(sum) + (highest - logits[label])
+	return math.Log(sum) + shortfall
 }
 
 // meanSquaredRow estimates the mean squared length of the rows of F, which the dual form does not

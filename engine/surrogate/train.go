@@ -2,7 +2,7 @@ package surrogate
 
 import (
 	"context"
-	"math"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -11,21 +11,9 @@ import (
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-// Training lowers the penalty along a path. Strengths are in units of the mean squared length of
-// a training node's row of Â²X.
-const (
-	firstStrength = 1
-	relaxation    = 4 // what each step divides the strength by
-	longestPath   = 12
-	blindPath     = 3 // the steps taken when there are no validation nodes
-	// leastGain is the fall in mean validation loss that justifies a weaker penalty. Without it,
-	// margins would grow without bound on classes that are easy to separate.
-	leastGain = 0.01
-)
-
 // Train returns weights for [Apply]. They minimise the cross-entropy of the training nodes plus
-// an L2 penalty, whose strength the validation nodes choose. Nodes without labels are skipped,
-// and the labels of other nodes are never read.
+// an L2 penalty, whose strength the validation nodes choose, as they do the scale of the logits.
+// Nodes without labels are skipped, and the labels of test nodes are never read.
 //
 // On one machine, the same graph and split give the same bits whatever the number of cores.
 // Errors match [spec.ErrInvalid], or are those of ctx.
@@ -47,6 +35,9 @@ func Train(ctx context.Context, g *graph.Graph, split graph.Split) (*mat.Dense, 
 	for i := range inputs(g) {
 		copy(weights.RawRowView(i), table.Row(int32(i)))
 	}
+	if err := CheckWeights(g, weights); err != nil {
+		return nil, fmt.Errorf("the features are too small to train on: %w", err)
+	}
 	return weights, nil
 }
 
@@ -67,35 +58,4 @@ func labelledNodes(g *graph.Graph, split graph.Split) (train, validation []int32
 		return nil, nil, spec.Invalidf("every training node has class %q; training needs at least two classes", g.Classes()[class])
 	}
 	return train, Labelled(g, split.Nodes(graph.Validation)), nil
-}
-
-// followPath returns the fit for the strength that the validation nodes choose.
-func followPath(ctx context.Context, r *regression) ([]float64, error) {
-	best := make([]float64, r.size())
-	unit := r.meanSquaredRow()
-	if unit <= 0 {
-		return best, nil // no feature reaches a training node
-	}
-	solver := newLBFGS(r, r.size(), 1/(unit*float64(len(r.trainLabels))))
-	strength := firstStrength * unit
-	lastLoss, lastGain := math.Log(float64(r.classes)), 0.0
-	for step := range longestPath {
-		if err := solver.minimize(ctx, strength); err != nil {
-			return nil, err
-		}
-		if len(r.validationLabels) > 0 {
-			loss := r.validationLoss(solver.point)
-			gain := lastLoss - loss
-			// Small gains that still grow mean that the penalty is far too strong.
-			if step > 0 && gain < leastGain && gain <= max(lastGain, 0) {
-				break
-			}
-			lastLoss, lastGain = loss, gain
-		} else if step == blindPath {
-			break
-		}
-		copy(best, solver.point)
-		strength /= relaxation
-	}
-	return best, nil
 }

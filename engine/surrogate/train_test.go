@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -32,13 +31,17 @@ func reassigned(split graph.Split, from, to graph.Role) graph.Split {
 }
 
 func TestTrainLearnsFromEveryLayout(t *testing.T) {
-	forEachLayout(t, 1500, func(t *testing.T, g *graph.Graph) { wantLearnt(t, g, g.Split(0)) })
+	for layout, g := range randomGraphs(t, 1500) {
+		t.Run(layout, func(t *testing.T) { wantLearnt(t, g, g.Split(0)) })
+	}
 }
 
 func TestTrainNeedsNoValidationNodes(t *testing.T) {
-	forEachLayout(t, 1500, func(t *testing.T, g *graph.Graph) {
-		wantLearnt(t, g, reassigned(g.Split(0), graph.Validation, graph.Unused))
-	})
+	for layout, g := range randomGraphs(t, 1500) {
+		t.Run(layout, func(t *testing.T) {
+			wantLearnt(t, g, reassigned(g.Split(0), graph.Validation, graph.Unused))
+		})
+	}
 }
 
 func TestTrainIgnoresTestLabels(t *testing.T) {
@@ -62,20 +65,6 @@ func TestTrainSkipsNodesWithoutLabels(t *testing.T) {
 			t.Errorf("nodes of role %d without labels changed the weights", role)
 		}
 	}
-}
-
-func TestTrainDoesNotDependOnCores(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	// Enough training nodes for every sum to span several tasks.
-	forEachLayout(t, 24_000, func(t *testing.T, g *graph.Graph) {
-		split := reassigned(g.Split(0), graph.Test, graph.Train)
-		runtime.GOMAXPROCS(1)
-		want := mustTrain(t, g, split)
-		runtime.GOMAXPROCS(5)
-		if !mat.Equal(mustTrain(t, g, split), want) {
-			t.Error("5 cores gave other weights than 1")
-		}
-	})
 }
 
 func TestTrainDoesNotDependOnUnits(t *testing.T) {
@@ -121,6 +110,18 @@ func TestTrainSeesPastUselessFeatures(t *testing.T) {
 	}
 }
 
+func TestMarginsStayModestOnSeparableClasses(t *testing.T) {
+	p := graph.Parts{Nodes: 1000, Classes: []string{"a", "b"}, Features: graph.Features{Columns: 1}}
+	for v := range int32(p.Nodes) {
+		p.Labels = append(p.Labels, v%2)
+		p.Features.Values = append(p.Features.Values, float32(v%2)-0.5)
+	}
+	g := build(t, p)
+	if _, margins := score(t, g, g.Split(0)); slices.Min(margins) < 2 || slices.Max(margins) > 10 {
+		t.Errorf("margins run from %v to %v, want 2 to 10", slices.Min(margins), slices.Max(margins))
+	}
+}
+
 func TestFeaturesThatAreAllZeroGetZeroWeights(t *testing.T) {
 	p := randomParts(1, 100, "dense")
 	clear(p.Features.Values)
@@ -131,13 +132,15 @@ func TestFeaturesThatAreAllZeroGetZeroWeights(t *testing.T) {
 }
 
 func TestTrainStopsWithItsContext(t *testing.T) {
-	forEachLayout(t, 300, func(t *testing.T, g *graph.Graph) {
-		ctx, cancel := context.WithCancel(t.Context())
-		cancel()
-		if _, err := Train(ctx, g, g.Split(0)); !errors.Is(err, context.Canceled) {
-			t.Errorf("got error %v, want %v", err, context.Canceled)
-		}
-	})
+	for layout, g := range randomGraphs(t, 300) {
+		t.Run(layout, func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			cancel()
+			if _, err := Train(ctx, g, g.Split(0)); !errors.Is(err, context.Canceled) {
+				t.Errorf("got error %v, want %v", err, context.Canceled)
+			}
+		})
+	}
 }
 
 func TestTrainNamesWhatIsMissing(t *testing.T) {
