@@ -8,6 +8,9 @@ import (
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
+// nodesPerTask is the grain of parallel passes over the adjacency lists.
+const nodesPerTask = 4096
+
 // Parts is a graph as a file gives it. Only Nodes is required.
 type Parts struct {
 	Nodes int
@@ -123,7 +126,7 @@ func (a *adjacency) bothWays(yield func(int32, int32) bool) {
 
 // simplify sorts each list, and drops and counts its self loops and its other repeats.
 func (a *adjacency) simplify() (loops, repeats int) {
-	parallel.For(a.Nodes(), 4096, func(lo, hi int) {
+	parallel.For(a.Nodes(), nodesPerTask, func(lo, hi int) {
 		for v := lo; v < hi; v++ {
 			if list := a.Neighbors(int32(v)); !ascendsWithin(list, a.Nodes()) {
 				slices.Sort(list)

@@ -2,7 +2,9 @@ package graph
 
 import (
 	"slices"
+	"sync/atomic"
 
+	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
@@ -72,20 +74,23 @@ func (a *adjacency) check() error {
 // symmetric compares sums of a 64-bit hash over the entries above and below the diagonal. That
 // reads the lists in order, where looking up each mirror entry would miss the cache.
 func (a *adjacency) symmetric() bool {
-	var balance uint64
-	for u := range int32(a.Nodes()) {
-		for _, v := range a.Neighbors(u) {
-			h := (uint64(min(u, v))<<32 | uint64(max(u, v))) * 0x9e3779b97f4a7c15
-			h = (h ^ h>>32) * 0xd6e8feb86659fd93
-			h ^= h >> 32
-			if u < v {
+	var total atomic.Uint64
+	parallel.For(a.Nodes(), nodesPerTask, func(lo, hi int) {
+		var balance uint64
+		for u := int32(lo); u < int32(hi); u++ {
+			for _, v := range a.Neighbors(u) {
+				h := (uint64(min(u, v))<<32 | uint64(max(u, v))) * 0x9e3779b97f4a7c15
+				h = (h ^ h>>32) * 0xd6e8feb86659fd93
+				h ^= h >> 32
+				if u > v {
+					h = -h
+				}
 				balance += h
-			} else {
-				balance -= h
 			}
 		}
-	}
-	return balance == 0
+		total.Add(balance)
+	})
+	return total.Load() == 0
 }
 
 // partitions reports whether starts cuts [0, total) into consecutive ranges.

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"math"
 	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -108,7 +107,7 @@ func (g *Graph) checkFeatures() error {
 			return spec.Invalidf("the features of node %s are not distinct, ascending columns below %d", g.ID(v), f.Columns)
 		}
 		for i, x := range values {
-			if math.Abs(float64(x)) <= math.MaxFloat32 {
+			if x-x == 0 { // false only for NaN and the infinities
 				continue
 			}
 			if indices != nil {
