@@ -8,6 +8,10 @@ import (
 	"github.com/graphsiege/graphsiege/engine/graph"
 )
 
+// cubedShare is the share of links that favour low ranks. It sets the size of the hubs: about
+// 6,000 neighbours in a graph as large as ogbn-arxiv.
+const cubedShare = 0.54
+
 // A quota counts the links that a node makes to lower ranks, inside its class and outside.
 type quota struct{ inside, outside int32 }
 
@@ -65,10 +69,9 @@ func choose(chosen *graph.Set, random *rand.Rand, count, limit int) []int32 {
 		}
 	}
 	for len(chosen.Members()) < count {
-		// The cube of a uniform number gives the degrees a power law with exponent 2.5. Cubing
-		// every other draw sets the size of the hubs.
+		// The cube of a uniform number gives the degrees a power law with exponent 2.5.
 		x := random.Float64()
-		if random.Uint64()&1 == 0 {
+		if random.Float64() < cubedShare {
 			x *= x * x
 		}
 		chosen.Append(int32(x * float64(limit)))

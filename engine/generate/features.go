@@ -20,11 +20,12 @@ func (s Shape) drawFeatures(labels []int32) graph.Features {
 }
 
 // signal is how far one node's features lean towards its class, in deviations of their noise.
-// Two hops average much of the noise away, so it falls as the degree rises, and more classes need
-// more of it. The constants are fitted to leave a linear GCN about four nodes in five.
+// Two hops average much of the noise away, so it falls as the degree rises. The constant is
+// fitted so that a linear GCN gets about four nodes in five right at the default homophily.
+// Beyond a mean degree of 30 or so, the edges alone give the class away.
 func (s Shape) signal() float64 {
 	meanDegree := 2 * float64(s.Edges) / float64(s.Nodes)
-	return 4 * math.Log(float64(s.Classes)) / (1 + meanDegree/2)
+	return 4.2 / math.Sqrt(1+meanDegree)
 }
 
 // drawGaussians adds unit noise to a random centre for each class.
