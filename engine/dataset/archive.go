@@ -81,8 +81,9 @@ func (z *archive) readMember(member *zip.File, use func(*array) error) error {
 		return err
 	}
 	const leastInMemory = 4 // bytes that an element takes once converted
-	limit := unpackAllowance + unpackRatio*z.size
-	if z.unpacked.Add(int64(a.len)*int64(max(a.dtype.size, leastInMemory))) > limit {
+	size, limit := int64(a.len)*int64(max(a.dtype.size, leastInMemory)), unpackAllowance+unpackRatio*z.size
+	// An array that is too large by itself is left out of the sum, lest another take the blame.
+	if size > limit || z.unpacked.Add(size) > limit {
 		return fmt.Errorf("the arrays unpack to more than %d bytes, the limit for a file of this size; save it without compression", limit)
 	}
 	return use(a)

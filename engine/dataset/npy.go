@@ -64,7 +64,7 @@ func (a *array) scan(visit func(at int, chunk []float64) error) error {
 		chunk := buffer[:len(raw)/a.dtype.size]
 		a.dtype.decodeNumbers(chunk, raw)
 		for i, x := range chunk {
-			if x-x != 0 {
+			if x-x != 0 { // true only for NaN and the infinities
 				return a.badElement(at+i, x, "numbers must be finite")
 			}
 		}

@@ -1,0 +1,114 @@
+package dataset_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/graphsiege/graphsiege/engine/dataset"
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/internal/sharedtest"
+)
+
+func TestPublicGraphs(t *testing.T) {
+	for name, want := range map[string]struct {
+		whole, largest string // nodes, edges, features, classes
+		cleaned        graph.Cleaning
+		binary         bool
+		train          int
+	}{
+		"cora":     {"{2708 5278 1433 7}", "{2485 5069 1433 7}", graph.Cleaning{OneWayEdges: 5127}, true, 247},
+		"citeseer": {"{3312 4536 3703 6}", "{2110 3668 3703 6}", graph.Cleaning{OneWayEdges: 4481, SelfLoops: 124}, true, 210},
+		"polblogs": {"{1490 16715 0 2}", "{1222 16714 0 2}", graph.Cleaning{OneWayEdges: 14408, SelfLoops: 3, WeightedEdges: 65}, false, 121},
+		"cora_ml":  {"{2995 8158 2879 7}", "{2810 7981 2879 7}", graph.Cleaning{OneWayEdges: 7900}, false, 280},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := sharedtest.Path(t, "data/graphs/"+name+".npz")
+			split := sharedtest.Path(t, "data/splits/"+name+"_prognn_splits.json")
+
+			whole, report := read(t, path, dataset.Options{})
+			equal(t, "whole graph", fmt.Sprint(whole.Info()), want.whole)
+			equal(t, "report", report, dataset.Report{Cleaning: want.cleaned})
+			equal(t, "binary", whole.Features().Binary(), want.binary)
+
+			largest, report := read(t, path, dataset.Options{LargestComponent: true, SplitFile: split})
+			equal(t, "largest component", fmt.Sprint(largest.Info()), want.largest)
+			equal(t, "dropped nodes", report.DroppedNodes, whole.Nodes()-largest.Nodes())
+			equal(t, "training nodes", len(largest.Split(0).Nodes(graph.Train)), want.train)
+
+			_, _, err := dataset.ReadGraph(path, dataset.Options{SplitFile: split})
+			wantInvalid(t, err, split, "add --largest-component")
+		})
+	}
+}
+
+func TestOtherLayoutsListTheKeys(t *testing.T) {
+	for name, key := range map[string]string{
+		"graphs/acm.npz":                   `"adj_matrix"`,
+		"graphs/tolokers.npz":              `"node_features"`,
+		"formats/citeseer_dotted_keys.npz": `"adj_matrix.data"`,
+	} {
+		path := sharedtest.Path(t, "data/"+name)
+		_, _, err := dataset.ReadGraph(path, dataset.Options{})
+		wantInvalid(t, err, path, key)
+		wantInvalid(t, err, path, "adj_data, adj_indices, adj_indptr, adj_shape")
+	}
+}
+
+func TestOptionsApplyToEveryFormat(t *testing.T) {
+	whole, _ := read(t, "testdata/sparse.npz", dataset.Options{})
+	for _, path := range []string{"testdata/sparse.npz", save(t, nativeBytes(whole))} {
+		g, report := read(t, path, dataset.Options{LargestComponent: true, Binarize: true})
+		equal(t, "features", features(g), "[1 0 0] [0 1 1] [0 0 0]")
+		equal(t, "dropped nodes", report.DroppedNodes, 1)
+	}
+}
+
+func TestUnreadableFiles(t *testing.T) {
+	for path, words := range map[string]string{
+		filepath.Join(t.TempDir(), "absent"): "no such file",
+		t.TempDir():                          "folder",
+		os.DevNull:                           "not a regular file",
+		save(t, nil):                         "empty",
+		save(t, []byte("0,1\n1,2\n")):        `known format (.npz, .gsg): it begins with "0,1\n1,2\n"`,
+		"testdata/weights.npy":               "known format",
+		"testdata/pickled.npz":               "attr_matrix: the array holds pickled",
+	} {
+		_, _, err := dataset.ReadGraph(path, dataset.Options{})
+		wantInvalid(t, err, path, words)
+	}
+}
+
+func TestEveryTruncationIsRefused(t *testing.T) {
+	file := pathGraph().zip(zip.Deflate)
+	g, _ := read(t, save(t, file), dataset.Options{})
+	for _, data := range [][]byte{file, nativeBytes(g)} {
+		path := save(t, data)
+		for size := len(data) - 1; size >= len(graph.Magic); size-- {
+			must(0, os.Truncate(path, int64(size)))
+			_, _, err := dataset.ReadGraph(path, dataset.Options{})
+			wantInvalid(t, err, path, "truncated")
+		}
+	}
+}
+
+func TestChangedByteIsNoticed(t *testing.T) {
+	file := pathGraph(arrays{"labels": vector[uint8]("|u1", 'a', 'b', 'c')}).zip(zip.Store)
+	path := save(t, bytes.Replace(file, []byte("abc"), []byte("abd"), 1))
+	_, _, err := dataset.ReadGraph(path, dataset.Options{})
+	wantInvalid(t, err, path, "labels: the data is damaged")
+}
+
+func TestReport(t *testing.T) {
+	equal(t, "notes of a clean file", len(dataset.Report{}.Notes()), 0)
+	report := dataset.Report{Cleaning: graph.Cleaning{OneWayEdges: 2, RepeatedEdges: 1, SelfLoops: 3, WeightedEdges: 4}, DroppedNodes: 1}
+	equal(t, "notes", strings.Join(report.Notes(), " "), "Made 2 one-way edges undirected. Dropped 1 repeated edge. "+
+		"Dropped 3 self loops. Set 4 edge weights to 1. Dropped 1 node outside the largest component.")
+	equal(t, "JSON", string(must(json.Marshal(report))),
+		`{"one_way_edges":2,"repeated_edges":1,"self_loops":3,"weighted_edges":4,"dropped_nodes":1}`)
+}
