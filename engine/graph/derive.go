@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // Binarized returns g with every feature that is not zero set to 1.
 func (g *Graph) Binarized() *Graph {
 	out := *g
@@ -47,32 +49,36 @@ func (g *Graph) LargestComponent() *Graph {
 	return out
 }
 
-// components numbers each node's connected component from 1, and returns the largest's number.
+// components names each node's connected component after its lowest node, and returns the
+// largest's name. Union-find reads the lists in order, where a search would miss the cache.
 func (g *Graph) components() (component []int32, largest int32) {
-	component = make([]int32, g.Nodes())
-	var queue []int32
-	var count int32
-	largestSize := 0
-	for root := range int32(g.Nodes()) {
-		if component[root] != 0 {
-			continue
+	parent := make([]int32, g.Nodes())
+	root := func(v int32) int32 {
+		for parent[v] != v {
+			parent[v] = parent[parent[v]]
+			v = parent[v]
 		}
-		count++
-		component[root] = count
-		queue = append(queue[:0], root)
-		for i := 0; i < len(queue); i++ {
-			for _, w := range g.Neighbors(queue[i]) {
-				if component[w] == 0 {
-					component[w] = count
-					queue = append(queue, w)
-				}
+		return v
+	}
+	for u := range int32(g.Nodes()) {
+		parent[u] = u
+		lowest := u
+		for _, v := range g.Neighbors(u) {
+			if v > u {
+				break
+			}
+			if other := root(v); other != lowest {
+				parent[max(other, lowest)] = min(other, lowest)
+				lowest = min(other, lowest)
 			}
 		}
-		if len(queue) > largestSize {
-			largest, largestSize = count, len(queue)
-		}
 	}
-	return component, largest
+	sizes := make([]int32, g.Nodes())
+	for v := range parent {
+		parent[v] = root(int32(v))
+		sizes[parent[v]]++
+	}
+	return parent, int32(slices.Index(sizes, slices.Max(sizes)))
 }
 
 // pick returns the given entries of a column that may be absent.
