@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
 // Options says what to do to a graph once it is read. The zero Options does nothing.
@@ -41,14 +42,33 @@ var formats = []format{
 
 // ReadGraph reads a graph, makes it undirected and simple, and reports what that took.
 func ReadGraph(path string, opts Options) (*graph.Graph, Report, error) {
-	var report Report
+	var cleaned graph.Cleaning
 	g, err := readFile(path, func(file *io.SectionReader) (g *graph.Graph, err error) {
-		g, report.Cleaning, err = decodeGraph(file)
+		g, cleaned, err = decodeGraph(file)
 		return g, err
 	})
 	if err != nil {
 		return nil, Report{}, err
 	}
+	return opts.apply(g, cleaned)
+}
+
+// DecodeGraph is [ReadGraph] for a file in memory. A graph in the native format shares that
+// memory, which must outlive it.
+func DecodeGraph(data []byte, opts Options) (g *graph.Graph, report Report, err error) {
+	if bytes.HasPrefix(data, []byte(graph.Magic)) {
+		g, err = graph.Decode(data)
+	} else {
+		g, report.Cleaning, err = decodeGraph(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	}
+	if err != nil {
+		return nil, Report{}, spec.Invalidf("%w", err)
+	}
+	return opts.apply(g, report.Cleaning)
+}
+
+func (opts Options) apply(g *graph.Graph, cleaned graph.Cleaning) (_ *graph.Graph, report Report, err error) {
+	report.Cleaning = cleaned
 	if opts.LargestComponent {
 		nodes := g.Nodes()
 		g = g.LargestComponent()

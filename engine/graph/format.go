@@ -144,3 +144,12 @@ func Decode(data []byte) (*Graph, error) {
 	}
 	return g, nil
 }
+
+// Bytes returns the memory that the graph's arrays take.
+func (g *Graph) Bytes() int64 {
+	var total int64
+	for _, s := range g.sections(new(texts)) {
+		total += int64(len(s.bytes()))
+	}
+	return total
+}

@@ -36,7 +36,8 @@ func BenchmarkFlip(b *testing.B) {
 				problem := must(NewProblem(tables(), s))
 				search, nodes, flips := problem.NewSearch(Whole), targets(problem), 0
 				for i := 0; b.Loop(); i++ {
-					flips += len(must(search.Attack(b.Context(), nodes[i%len(nodes)])).Flips)
+					opening := search.Open(nodes[i%len(nodes)])
+					flips += len(must(Attack(b.Context(), shardedSearch{search}, []Opening{opening}))[0].Flips)
 				}
 				b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(flips), "µs/flip")
 			})

@@ -132,14 +132,14 @@ type variant struct {
 // shardedSearch reduces the answers of several shards, as a coordinator does.
 type shardedSearch []*Search
 
-func (shards shardedSearch) Best(ctx context.Context, queries []Query) ([]Candidate, error) {
+func (shards shardedSearch) Best(_ context.Context, queries []Query) ([]Candidate, error) {
 	best := make([]Candidate, len(queries))
 	for _, s := range slices.Backward(shards) {
-		candidates, err := s.Best(ctx, queries)
-		if err != nil {
-			return nil, err
-		}
-		for i, c := range candidates {
+		for i, q := range queries {
+			c, err := s.Step(q)
+			if err != nil {
+				return nil, err
+			}
 			best[i] = Better(best[i], c)
 		}
 	}

@@ -1,7 +1,6 @@
 package nettack
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -14,7 +13,7 @@ const minGain = 1e-9
 
 const noNode = -1
 
-// A Search is the [Searcher] for one shard of a problem's candidates. It is fastest when each
+// A Search looks through one shard of a problem's candidates. It is fastest when each
 // query continues the last, and it is not safe for concurrent use.
 type Search struct {
 	state
@@ -46,7 +45,9 @@ func (p *Problem) NewSearch(shard Shard) *Search {
 			trial:        p.newRow(),
 		}
 	}
-	s.Problem, s.target = p, noNode
+	if s.Problem != p { // otherwise the next round for the same target goes on from here
+		s.Problem, s.target = p, noNode
+	}
 	s.farEnds, s.columns = shard.of(p.Graph.Nodes()), shard.of(p.Graph.Features().Columns)
 	return s
 }
@@ -54,28 +55,13 @@ func (p *Problem) NewSearch(shard Shard) *Search {
 // Close ends the use of s.
 func (s *Search) Close() { s.scratch.Put(s) }
 
-// Attack runs the greedy loop for one target.
-func (s *Search) Attack(ctx context.Context, target int32) (spec.Result, error) {
-	results, err := Attack(ctx, s, []Opening{s.Open(target)})
-	if err != nil {
-		return spec.Result{}, err
+// Step returns the best next flip among the shard's candidates. It fails only if the query does
+// not fit the problem.
+func (s *Search) Step(q Query) (Candidate, error) {
+	if err := s.moveTo(q); err != nil {
+		return Candidate{}, err
 	}
-	return results[0], nil
-}
-
-// Best implements [Searcher], for the search's shard.
-func (s *Search) Best(ctx context.Context, queries []Query) ([]Candidate, error) {
-	candidates := make([]Candidate, len(queries))
-	for i, q := range queries {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if err := s.moveTo(q); err != nil {
-			return nil, err
-		}
-		candidates[i] = s.step()
-	}
-	return candidates, nil
+	return s.step(), nil
 }
 
 // moveTo puts the state where the query asks, replaying only the moves that it lacks.

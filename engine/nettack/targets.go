@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -86,49 +85,6 @@ func (p *Problem) paperTargets(random *rand.Rand) []int32 {
 	}
 	middle := nodes[highest : len(nodes)-lowest]
 	return slices.Concat(nodes[:highest], nodes[len(nodes)-lowest:], draw(middle, drawn, random))
-}
-
-// Accuracy scores the surrogate on the test nodes of the clean graph.
-func (p *Problem) Accuracy() spec.Accuracy { return p.evaluate(p.spec.Seed).accuracy }
-
-// An evaluation is the surrogate's showing on the test nodes of one seed's split.
-type evaluation struct {
-	seed         uint64
-	accuracy     spec.Accuracy
-	clearlyRight func() []int32 // by falling margin
-}
-
-// evaluationCache keeps the last evaluation, since one costs a pass over the graph.
-type evaluationCache struct {
-	sync.Mutex
-	last *evaluation
-}
-
-func (t *Tables) evaluate(seed uint64) *evaluation {
-	cache := &t.evaluations
-	cache.Lock()
-	defer cache.Unlock()
-	if cache.last != nil && (cache.last.seed == seed || t.Graph.HasSplit()) {
-		return cache.last
-	}
-	nodes := surrogate.Labelled(t.Graph, t.Graph.Split(seed).Nodes(graph.Test))
-	margins := t.Margins(nodes)
-	cache.last = &evaluation{
-		seed:         seed,
-		accuracy:     surrogate.Accuracy(t.Graph, nodes, margins),
-		clearlyRight: sync.OnceValue(func() []int32 { return rankClearlyRight(nodes, margins) }),
-	}
-	return cache.last
-}
-
-func rankClearlyRight(nodes []int32, margins []float64) []int32 {
-	var ranking []scoredNode
-	for i, margin := range margins {
-		if margin > undecidedWithin {
-			ranking = append(ranking, scoredNode{node: nodes[i], score: -snap(margin)})
-		}
-	}
-	return lowestScores(ranking, len(ranking))
 }
 
 type scoredNode struct {

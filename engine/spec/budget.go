@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -44,11 +45,9 @@ func (b Budget) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 
 // UnmarshalText reads "5", "degree" or "degree+2".
 func (b *Budget) UnmarshalText(text []byte) error {
-	number, plusDegree := strings.CutPrefix(strings.ToLower(strings.Join(strings.Fields(string(text)), " ")), "degree")
+	number, plusDegree := strings.CutPrefix(strings.ToLower(strings.TrimSpace(string(text))), "degree")
 	if plusDegree {
-		if number = strings.ReplaceAll(number, " ", ""); number == "" {
-			number = "+0"
-		}
+		number = cmp.Or(strings.Replace(strings.TrimSpace(number), "+ ", "+", 1), "+0")
 	}
 	flips, err := strconv.Atoi(number)
 	if err != nil || plusDegree && number[0] != '+' || !plusDegree && flips < 1 {

@@ -10,6 +10,10 @@ import (
 type Spec struct {
 	// Graph is the name or digest of an uploaded graph.
 	Graph string `json:"graph"`
+	// LargestComponent keeps only the graph's largest connected part.
+	LargestComponent bool `json:"largest_component,omitempty"`
+	// Binarize sets every feature that is not zero to 1.
+	Binarize bool `json:"binarize,omitempty"`
 	// Surrogate is the name or digest of uploaded weights. If empty, the job trains its own.
 	Surrogate string `json:"surrogate,omitempty"`
 	// Seed fixes the split, the training and the choice of targets.
