@@ -1,0 +1,99 @@
+package wire
+
+import (
+	"google.golang.org/protobuf/proto"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
+)
+
+// EncodeResult converts a result.
+func EncodeResult(r spec.Result) *pb.Result {
+	m := &pb.Result{
+		Target:       r.Target,
+		Label:        r.Label,
+		Degree:       new(uint32(r.Degree)),
+		Attackers:    r.Attackers,
+		MarginBefore: new(r.MarginBefore),
+		MarginAfter:  new(r.MarginAfter),
+		Status:       EncodeEnum[pb.Status](r.Status),
+		Stop:         EncodeEnum[pb.Stop](r.Stop),
+		Flips:        Each(r.Flips, EncodeFlip),
+	}
+	if r.FlipsToBreak != nil {
+		m.FlipsToBreak = new(uint32(*r.FlipsToBreak))
+	}
+	return m
+}
+
+// DecodeResult converts a result.
+func DecodeResult(m *pb.Result) spec.Result {
+	r := spec.Result{
+		Target:       m.GetTarget(),
+		Label:        m.GetLabel(),
+		Degree:       int(m.GetDegree()),
+		Attackers:    append([]string{}, m.GetAttackers()...),
+		MarginBefore: m.GetMarginBefore(),
+		MarginAfter:  m.GetMarginAfter(),
+		Status:       DecodeEnum[spec.Status](m.GetStatus()),
+		Stop:         DecodeEnum[spec.Stop](m.GetStop()),
+		Flips:        Each(m.GetFlips(), DecodeFlip),
+	}
+	if m != nil && m.FlipsToBreak != nil {
+		r.FlipsToBreak = new(int(m.GetFlipsToBreak()))
+	}
+	return r
+}
+
+// EncodeFlip converts a flip.
+func EncodeFlip(f spec.Flip) *pb.Flip {
+	m := &pb.Flip{Kind: EncodeEnum[pb.Kind](f.Kind), Node: f.Node, Other: f.Other, Margin: new(f.Margin)}
+	if !f.Kind.IsEdge() {
+		m.Feature = new(uint32(f.Feature))
+	}
+	return m
+}
+
+// DecodeFlip converts a flip.
+func DecodeFlip(m *pb.Flip) spec.Flip {
+	return spec.Flip{
+		Kind:    DecodeEnum[spec.Kind](m.GetKind()),
+		Node:    m.GetNode(),
+		Other:   m.GetOther(),
+		Feature: int(m.GetFeature()),
+		Margin:  m.GetMargin(),
+	}
+}
+
+// AppendResult adds a result to a segment.
+func AppendResult(segment *pb.Segment, r spec.Result) error {
+	encoded, err := proto.Marshal(EncodeResult(r))
+	segment.Results = append(segment.Results, encoded)
+	return err
+}
+
+// EncodeOverview converts an overview.
+func EncodeOverview(o spec.Overview) *pb.Overview {
+	return &pb.Overview{
+		Graph: &pb.Overview_Graph{
+			Nodes:    uint64(o.Graph.Nodes),
+			Edges:    uint64(o.Graph.Edges),
+			Features: uint64(o.Graph.Features),
+			Classes:  uint64(o.Graph.Classes),
+		},
+		Accuracy: &pb.Overview_Accuracy{Nodes: uint64(o.Accuracy.Nodes), Correct: o.Accuracy.Correct, Majority: o.Accuracy.Majority},
+		Targets:  uint64(o.Targets),
+		Notes:    o.Notes,
+	}
+}
+
+// DecodeOverview converts an overview.
+func DecodeOverview(m *pb.Overview) spec.Overview {
+	g, a := m.GetGraph(), m.GetAccuracy()
+	return spec.Overview{
+		Graph:    spec.GraphInfo{Nodes: int(g.GetNodes()), Edges: int(g.GetEdges()), Features: int(g.GetFeatures()), Classes: int(g.GetClasses())},
+		Accuracy: spec.Accuracy{Nodes: int(a.GetNodes()), Correct: a.GetCorrect(), Majority: a.GetMajority()},
+		Targets:  int(m.GetTargets()),
+		Notes:    m.GetNotes(),
+	}
+}
