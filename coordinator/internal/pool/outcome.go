@@ -1,0 +1,66 @@
+package pool
+
+import (
+	"errors"
+	"time"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/wire"
+)
+
+// An outcome is how an attempt ended. Only the first two end the task.
+type outcome string
+
+const (
+	done      outcome = "done"
+	failed    outcome = "failed"    // it would on any worker
+	crashedOn outcome = "crashed"   // the worker went down while it ran
+	lost      outcome = "lost"      // the worker had gone before, or went on purpose
+	deferred  outcome = "deferred"  // the worker cannot run it now
+	refused   outcome = "refused"   // the worker cannot hold the job
+	abandoned outcome = "abandoned" // another attempt won, or the job ended
+)
+
+// judge classes the end of an attempt, and draws the lesson for its worker. The caller holds the
+// pool's lock.
+func (c *Crew) judge(w *worker, err error, started bool, took time.Duration) outcome {
+	switch {
+	case err == nil:
+		const memory = 8 // tasks
+		c.typical += (took - c.typical) / memory
+		c.progress, w.trouble = time.Now(), ""
+		return done
+	case errors.Is(err, wire.ErrConnectionLost):
+		c.pool.rest(w, restLength, err.Error())
+		if started && !w.member.GetDraining() {
+			return crashedOn
+		}
+		return lost
+	case errors.Is(err, spec.ErrUnavailable), errors.Is(err, spec.ErrUnauthenticated):
+		c.pool.rest(w, restLength, err.Error())
+		return deferred
+	case errors.Is(err, spec.ErrExhausted):
+		c.refusals[w] = err
+		return refused
+	default:
+		return failed
+	}
+}
+
+// lateness is how long a task may take before it is sent to a second worker.
+func (c *Crew) lateness() time.Duration {
+	c.pool.mu.Lock()
+	defer c.pool.mu.Unlock()
+	return max(minLateness, lateFactor*c.typical)
+}
+
+// understudy takes a place at an idle worker for a task that is late on another, or returns nil.
+func (c *Crew) understudy(late *worker) *worker {
+	c.pool.mu.Lock()
+	defer c.pool.mu.Unlock()
+	w := c.occupy(1, late)
+	if w != nil { // the late one may be paused; new tasks should not queue there too
+		c.pool.rest(late, 2*minLateness, late.trouble)
+	}
+	return w
+}
