@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
+
+// An output writes for people or, with --json, JSON Lines on stdout and all else on stderr.
+type output struct {
+	cmd  *cobra.Command
+	json bool
+}
+
+func newOutput(cmd *cobra.Command) *output {
+	out := &output{cmd: cmd}
+	cmd.Flags().BoolVar(&out.json, "json", false, "print JSON Lines")
+	return out
+}
+
+func (o *output) stdout() io.Writer { return o.cmd.OutOrStdout() }
+func (o *output) stderr() io.Writer { return o.cmd.ErrOrStderr() }
+
+// prose is where remarks for people go.
+func (o *output) prose() io.Writer {
+	if o.json {
+		return o.stderr()
+	}
+	return o.stdout()
+}
+
+func newJSONEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// show writes one value.
+func show[T any](o *output, value T, forPeople func(io.Writer, T) error) error {
+	if o.json {
+		return newJSONEncoder(o.stdout()).Encode(value)
+	}
+	return forPeople(o.stdout(), value)
+}
+
+// showAll writes a listing, as a line of JSON for each item or as one table.
+func showAll[T any](o *output, items iter.Seq2[T, error], forPeople func(io.Writer, []T) error) error {
+	var list []T
+	for item, err := range items {
+		if err == nil && o.json {
+			err = newJSONEncoder(o.stdout()).Encode(item)
+		} else {
+			list = append(list, item)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if o.json {
+		return nil
+	}
+	return forPeople(o.stdout(), list)
+}
+
+// An outputFile appears whole or not at all. It is opened before the work that fills it, so that a
+// path that cannot be written costs no work.
+type outputFile struct {
+	*renameio.PendingFile
+	path string
+}
+
+func createFile(path string) (*outputFile, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, spec.Invalidf("cannot write %s: it is not a regular file", path)
+	}
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // without the name of the temporary file
+	}
+	if err != nil {
+		return nil, spec.Invalidf("cannot write %s: %w", path, err)
+	}
+	return &outputFile{PendingFile: pending, path: path}, nil
+}
+
+// fill writes the file and puts it in place.
+func (f *outputFile) fill(write func(io.Writer) error) error {
+	err := write(f)
+	if err == nil {
+		err = f.CloseAtomicallyReplace()
+	}
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", f.path, err)
+	}
+	return nil
+}
+
+// Close discards the file, unless it was filled.
+func (f *outputFile) Close() error { return f.Cleanup() }

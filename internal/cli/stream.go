@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+
+	"github.com/graphsiege/graphsiege/client"
+	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/report"
+)
+
+// streamResults writes a job's overview, its results from the offset on, and their summary. The
+// summary appears only after the last result, so that part of a job never reads as the whole.
+func streamResults(ctx context.Context, job *client.Job, out *output, offset int, notes []string) error {
+	overview, err := awaitOverview(ctx, job, out)
+	if err != nil {
+		return err
+	}
+	overview.Notes = append(notes, overview.Notes...)
+	report.Overview(out.prose(), overview)
+
+	view := newLiveView(ctx, job, out, overview.Targets-offset)
+	write := func(r spec.Result) error { return report.Result(view.rows, r) }
+	if out.json {
+		encoder := newJSONEncoder(view.rows)
+		write = func(r spec.Result) error { return encoder.Encode(r) }
+	} else {
+		report.ResultHeader(view.rows)
+	}
+	var tally report.Tally
+	for r, streamErr := range job.ResultsFrom(ctx, offset) {
+		if err = streamErr; err == nil {
+			tally.Add(r)
+			err = write(r)
+		}
+		if err != nil {
+			break
+		}
+		view.shown.Add(1)
+	}
+	if err := cmp.Or(err, view.close()); err != nil {
+		return err
+	}
+	if !out.json {
+		fmt.Fprintf(out.prose(), "\n%s\n\n", report.Legend)
+	}
+	if offset == 0 {
+		tally.Write(out.prose())
+	}
+	return nil
+}
+
+func awaitOverview(ctx context.Context, job *client.Job, out *output) (spec.Overview, error) {
+	waits := waitNotice{w: out.stderr()}
+	start, told := time.Now(), !isTerminal(out.stderr())
+	for info, err := range job.Watch(ctx) {
+		switch {
+		case info.Overview != nil:
+			return *info.Overview, nil
+		case err != nil:
+			return spec.Overview{}, err
+		case !told && time.Since(start) > time.Second && info.Waiting == "":
+			fmt.Fprintln(out.stderr(), "Loading the graph and preparing the surrogate...")
+			told = true
+		}
+		waits.update(info)
+	}
+	return spec.Overview{}, fmt.Errorf("job %s ended without choosing targets", job.ID())
+}
+
+// A waitNotice says why a job waits, once for each reason.
+type waitNotice struct {
+	w    io.Writer
+	last string
+}
+
+func (n *waitNotice) update(job spec.Job) {
+	if job.Waiting != "" && job.Waiting != n.last {
+		fmt.Fprintf(n.w, "Job %s is waiting: %s.\n", job.ID, report.Plain(job.Waiting))
+	}
+	n.last = job.Waiting
+}
+
+func isTerminal(w io.Writer) bool {
+	f, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(f.Fd()))
+}
+
+// A liveView shows rows as they come, says when the job waits, and on a terminal draws a bar below.
+type liveView struct {
+	rows  *lineBuffer
+	shown atomic.Int64
+	close func() error
+}
+
+const refreshInterval = 100 * time.Millisecond
+
+func newLiveView(ctx context.Context, job *client.Job, out *output, total int) *liveView {
+	stdout, stderr := out.stdout(), out.stderr()
+	advance, removeBar := func(int64) {}, func() {}
+	const barFrom = 100 // targets
+	if isTerminal(stderr) && total >= barFrom {
+		progress := mpb.New(mpb.WithOutput(stderr), mpb.WithRefreshRate(refreshInterval))
+		bar := progress.AddBar(int64(total)+1, mpb.BarRemoveOnComplete(), // one more, so that it stays until the rows are out
+			mpb.PrependDecorators(decor.Any(func(s decor.Statistics) string { return fmt.Sprintf("%d of %d targets", s.Current, total) })),
+			mpb.AppendDecorators(decor.AverageETA(decor.ET_STYLE_GO)))
+		advance, removeBar = bar.SetCurrent, func() { bar.Abort(true); progress.Wait() }
+		if stderr = progress; isTerminal(stdout) {
+			stdout = progress
+		}
+	}
+
+	v := &liveView{rows: &lineBuffer{w: bufio.NewWriterSize(stdout, 64<<10)}}
+	ctx, cancel := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	background.Go(func() {
+		for tick := time.Tick(refreshInterval); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-tick:
+				_ = v.rows.flush() // the next write reports a failure
+				advance(v.shown.Load())
+			}
+		}
+	})
+	background.Go(func() {
+		waits := waitNotice{w: stderr}
+		for info := range job.Watch(ctx) { // the stream of results reports errors
+			waits.update(info)
+		}
+	})
+	v.close = func() error {
+		cancel()
+		background.Wait()
+		defer removeBar()
+		return v.rows.flush()
+	}
+	return v
+}
+
+// A lineBuffer passes on only whole writes, so that output which is cut off ends with a whole line.
+type lineBuffer struct {
+	mu sync.Mutex
+	w  *bufio.Writer
+}
+
+func (b *lineBuffer) Write(line []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(line) > b.w.Available() {
+		if err := b.w.Flush(); err != nil {
+			return 0, err
+		}
+	}
+	return b.w.Write(line)
+}
+
+func (b *lineBuffer) flush() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.w.Flush()
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"encoding"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/graphsiege/graphsiege/engine/dataset"
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
+
+// This file holds the types of flags.
+
+// A choice is a flag with a text form of its own. Its type name shows in the help.
+type choice struct {
+	value interface {
+		fmt.Stringer
+		encoding.TextUnmarshaler
+	}
+	name string
+}
+
+func (c choice) String() string        { return c.value.String() }
+func (c choice) Set(text string) error { return c.value.UnmarshalText([]byte(text)) }
+func (c choice) Type() string          { return c.name }
+
+// byteSize reads 512MB or 8GiB.
+type byteSize struct{ bytes *int64 }
+
+func (b byteSize) Type() string { return "SIZE" }
+
+func (b byteSize) String() string {
+	if *b.bytes == 0 {
+		return ""
+	}
+	return humanize.Bytes(uint64(*b.bytes))
+}
+
+func (b byteSize) Set(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes == 0 || bytes > math.MaxInt64 {
+		return errors.New("give a size such as 512MB or 8GiB")
+	}
+	*b.bytes = int64(bytes)
+	return nil
+}
+
+// positive is a count from 1. Zero stands for a flag that was not given.
+type positive struct{ n *int }
+
+func (p positive) String() string { return strconv.Itoa(*p.n) }
+func (p positive) Type() string   { return "N" }
+
+func (p positive) Set(text string) (err error) {
+	if *p.n, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || *p.n < 1 {
+		return errors.New("give a whole number from 1")
+	}
+	return nil
+}
+
+// idList reads ids with commas, or @file. A repeated flag adds to the list.
+type idList struct{ ids *[]string }
+
+func (l idList) String() string { return strings.Join(*l.ids, ",") }
+func (l idList) Type() string   { return "IDS" }
+
+func (l idList) Set(text string) (err error) {
+	var ids []string
+	if path, isFile := strings.CutPrefix(text, "@"); isFile {
+		ids, err = dataset.ReadIDs(path)
+	} else {
+		ids, err = dataset.DecodeIDs(strings.NewReader(text))
+	}
+	*l.ids = append(*l.ids, ids...)
+	return err
+}
+
+// targetChoice reads a set's name, random:N, or what an idList does.
+type targetChoice struct{ targets *spec.Targets }
+
+func (t targetChoice) String() string { return t.targets.String() }
+func (t targetChoice) Type() string   { return "T" }
+
+func (t targetChoice) Set(text string) error {
+	if count, isRandom := strings.CutPrefix(strings.ToLower(strings.TrimSpace(text)), "random:"); isRandom {
+		return positive{&t.targets.Random}.Set(count)
+	}
+	if t.targets.Set.UnmarshalText([]byte(text)) == nil {
+		return nil
+	}
+	return idList{&t.targets.IDs}.Set(text)
+}
+
+// constraint reads on, off or a threshold.
+type constraint struct{ c *spec.Constraint }
+
+func (c constraint) String() string { return "" }
+func (c constraint) Type() string   { return "on|off|X" }
+
+func (c constraint) Set(text string) (err error) {
+	if c.c.Use.UnmarshalText([]byte(text)) == nil {
+		return nil
+	}
+	c.c.Use = spec.On
+	if c.c.Threshold, err = strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil || !(c.c.Threshold > 0) {
+		return errors.New("give on, off, or a threshold above 0")
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
+
+func describeGraph(g spec.GraphInfo) string {
+	return strings.Join([]string{
+		count(g.Nodes, "node", "nodes"), count(g.Edges, "edge", "edges"), count(g.Features, "feature", "features"), count(g.Classes, "class", "classes"),
+	}, ", ")
+}
+
+// Overview writes what a reader must know before the results.
+func Overview(w io.Writer, o spec.Overview) {
+	fmt.Fprintf(w, "Graph: %s.\n", describeGraph(o.Graph))
+	if a := o.Accuracy; a.Nodes > 0 {
+		fmt.Fprintf(w, "Surrogate: test accuracy %.3f on %s (most common class: %.3f).\n", a.Correct, count(a.Nodes, "node", "nodes"), a.Majority)
+	} else {
+		fmt.Fprintln(w, "Surrogate: accuracy unknown, as there is no labelled test node.")
+	}
+	Notes(w, o.Notes)
+}
+
+// Rows have fixed widths, so that each can be written as it arrives.
+const rowFormat = "%-10s %-8s %7s %8s %8s  %-13s %8s  %s\n"
+
+// ResultHeader writes the head of the table of results.
+func ResultHeader(w io.Writer) {
+	fmt.Fprintf(w, "\n"+rowFormat, "TARGET", "LABEL", "DEGREE", "MARGIN", "AFTER", "STATUS", "TO BREAK", "FLIPS")
+}
+
+// Result writes a row of the table of results.
+func Result(w io.Writer, r spec.Result) error {
+	toBreak, shown := "-", r.Flips
+	if r.FlipsToBreak != nil {
+		toBreak, shown = strconv.Itoa(*r.FlipsToBreak), r.Flips[:*r.FlipsToBreak]
+	}
+	const mostShown = 6
+	var words []string
+	for _, f := range shown[:min(len(shown), mostShown)] {
+		words = append(words, shorthand(f, r.Target))
+	}
+	if hidden := len(r.Flips) - len(words); hidden > 0 {
+		words = append(words, fmt.Sprintf("(%d more)", hidden))
+	}
+	if r.Stop != spec.StopBudget && r.Stop != spec.StopMisclassified {
+		words = append(words, "["+r.Stop.String()+"]")
+	}
+	_, err := fmt.Fprintf(w, rowFormat, Plain(r.Target), Plain(r.Label), strconv.Itoa(r.Degree),
+		fmt.Sprintf("%+.3f", r.MarginBefore), fmt.Sprintf("%+.3f", r.MarginAfter), r.Status, toBreak, Plain(strings.Join(words, " ")))
+	return err
+}
+
+func shorthand(f spec.Flip, target string) string {
+	word := "+"
+	if f.Kind == spec.RemoveEdge || f.Kind == spec.RemoveFeature {
+		word = "-"
+	}
+	if f.Node != target {
+		word = f.Node + ":" + word
+	}
+	if f.Kind.IsEdge() {
+		return word + f.Other
+	}
+	return fmt.Sprintf("%s[%d]", word, f.Feature)
+}
+
+// Legend explains the table's last column.
+const Legend = "+v adds an edge to node v and -v removes it; +[i] and -[i] flip feature i; a: marks another attacker. --json lists every flip."
+
+// A Tally sums results up, in constant memory. The zero Tally is empty.
+type Tally struct {
+	byStatus     [spec.Undecided + 1]int
+	flipsToBreak int
+}
+
+// Add counts a result.
+func (t *Tally) Add(r spec.Result) {
+	t.byStatus[r.Status]++
+	if r.Status == spec.Broken {
+		t.flipsToBreak += *r.FlipsToBreak
+	}
+}
+
+// Write writes the summary. The success rate counts only targets that were right at first.
+func (t *Tally) Write(w io.Writer) {
+	broken, survived, blocked := t.byStatus[spec.Broken], t.byStatus[spec.Survived], t.byStatus[spec.Blocked]
+	if right := broken + survived + blocked; right == 0 {
+		fmt.Fprintln(w, "No target was classified correctly at first.")
+	} else {
+		fmt.Fprintf(w, "Broke %s of %s classified correctly at first (%.1f%%)", number(broken), count(right, "target", "targets"), 100*float64(broken)/float64(right))
+		if broken > 0 {
+			fmt.Fprintf(w, ", with %.2f flips on average", float64(t.flipsToBreak)/float64(broken))
+		}
+		fmt.Fprintln(w, ".")
+	}
+	for _, line := range []struct {
+		status spec.Status
+		text   string
+	}{
+		{spec.Survived, "Survived, which does not prove them robust"},
+		{spec.Blocked, "Blocked, by the constraints or for want of attackers"},
+		{spec.AlreadyWrong, "Already wrong, and not counted"},
+		{spec.Undecided, "Undecided, and not counted"},
+	} {
+		if n := t.byStatus[line.status]; n > 0 {
+			fmt.Fprintf(w, "%s: %s.\n", line.text, number(n))
+		}
+	}
+}
