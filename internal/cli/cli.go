@@ -103,7 +103,7 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 
 // takes requires one argument for each name.
 func takes(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
+	return func(_ *cobra.Command, args []string) error {
 		switch {
 		case len(args) < len(names):
 			return fmt.Errorf("%s is missing", names[len(args)])

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -110,7 +111,7 @@ func coordinatorCommand() *cobra.Command {
 		Use:   "coordinator --etcd URLS --store DIR|URL",
 		Short: "Run a coordinator; of several, etcd elects one to run the jobs",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := required("store", store); err != nil {
+			if err := cmp.Or(required("etcd", strings.Join(etcd.URLs, "")), required("store", store)); err != nil {
 				return err
 			}
 			return daemon.RunCoordinator(cmd.Context(), server, etcd, store, config)
@@ -132,7 +133,7 @@ func workerCommand() *cobra.Command {
 		Use:   "worker --etcd URLS --data-dir DIR",
 		Short: "Run a worker; SIGTERM drains it",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := required("data-dir", config.Dir); err != nil {
+			if err := cmp.Or(required("etcd", strings.Join(etcd.URLs, "")), required("data-dir", config.Dir)); err != nil {
 				return err
 			}
 			return daemon.RunWorker(cmd.Context(), server, etcd, slots, config)

@@ -1,0 +1,76 @@
+package cli_test
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/graphsiege/graphsiege/engine/dataset"
+)
+
+func TestBadInputExitsWithItsCause(t *testing.T) {
+	t.Parallel()
+	user := userWithGraph(t, "--nodes 300 --features 20 --classes 3")
+	user.Run(strings.Fields("graph generate --out dense.npz --nodes 300 --features 4 --dense")...)
+	user.Run(strings.Fields("graph generate --out bare.gsg --nodes 300 --features 0")...)
+	user.Run(strings.Fields("graph generate --out one.npz --nodes 300 --classes 1")...)
+	whole, native := read(t, user.Home, "graph.npz"), read(t, user.Home, "bare.gsg")
+	write(t, user, "cut.npz", whole[:len(whole)/2])
+	write(t, user, "cut.gsg", native[:len(native)/2])
+	write(t, user, "empty.npz", nil)
+	write(t, user, "table.csv", []byte("1,2\n3,4\n"))
+	weights := mat.NewDense(20, 3, nil)
+	write(t, user, "claims.npy", bytes.Replace(dataset.EncodeWeights(weights), []byte("(20,"), []byte("(99,"), 1))
+	write(t, user, "shape.npy", dataset.EncodeWeights(mat.NewDense(3, 20, nil)))
+	weights.Set(4, 1, math.NaN())
+	write(t, user, "nan.npy", dataset.EncodeWeights(weights))
+	before := files(t, user)
+
+	for command, cause := range map[string]string{
+		"attack":                                         "GRAPH is missing",
+		"attack absent.npz":                              "absent.npz",
+		"attack cut.npz":                                 "truncated",
+		"attack cut.gsg":                                 "truncated",
+		"attack empty.npz":                               "empty",
+		"attack one.npz":                                 "one class only",
+		"attack dense.npz --perturb features":            "0 or 1",
+		"attack bare.gsg --perturb both":                 "has none",
+		"attack graph.npz --surrogate shape.npy":         "3 x 20, but the graph needs 20 x 3",
+		"attack graph.npz --surrogate nan.npy":           "NaN",
+		"attack graph.npz --surrogate claims.npy":        "claims.npy",
+		"attack graph.npz --targets 300":                 `target "300" is not in the graph`,
+		"attack graph.npz --targets ,":                   "empty",
+		"attack graph.npz --targets @absent":             "absent",
+		"attack graph.npz --targets @table.csv":          "line 2",
+		"attack graph.npz --targets random:301":          "301 random targets",
+		"attack graph.npz --targets all --targets 3":     "one way only",
+		"attack graph.npz --budget 0":                    "not a budget",
+		"attack graph.npz --target-class 7":              "0, 1, 2",
+		"attack graph.npz --attackers 1 --frozen 1":      "both an attacker and frozen",
+		"attack graph.npz --attackers 1 --influencers 2": "not both",
+		"attack graph.npz --cooccurrence-test off":       "does not apply",
+		"attack graph.npz --degree-test -1":              "above 0",
+		"attack graph.npz --detach":                      "does not apply without --server",
+		"attack graph.npz --workers 0":                   "from 1",
+		"attack graph.npz --save-surrogate no/w.npy":     "cannot write no/w.npy",
+		"attack graph.npz --server nowhere":              "host:port",
+		"graph generate --out g.txt":                     ".npz or .gsg",
+		"graph generate --out g.npz --nodes 3 --edges 9": "edges",
+		"graph frobnicate":                               "unknown command",
+		"jobs resume ../..":                              "no interrupted run",
+		"status":                                         "--server",
+		"worker --data-dir d":                            "--etcd is required",
+	} {
+		got := user.Try(strings.Fields(command)...)
+		if got.Code != 2 || !strings.Contains(got.Stderr, cause) || got.Stdout != "" {
+			t.Errorf("graphsiege %s: %+v; want code 2 and %q", command, got, cause)
+		}
+	}
+	if after := files(t, user); !slices.Equal(after, before) {
+		t.Errorf("the failures left files behind: %v", after)
+	}
+}
