@@ -25,7 +25,7 @@ const exactBands = 12
 func kappa(degree int) float64 { return math.Sqrt(float64(degree+2)/float64(degree+1)) - 1 }
 
 // sortIntoBands orders the nodes by band, and returns the bands that have any.
-func sortIntoBands(g *graph.Graph) (order []int32, bands []band) {
+func sortIntoBands(g *graph.Graph) (order []int32, bands []band, bandOfDegree []uint8) {
 	var nodesOfDegree []int
 	for v := range int32(g.Nodes()) {
 		degree := g.Degree(v)
@@ -35,7 +35,7 @@ func sortIntoBands(g *graph.Graph) (order []int32, bands []band) {
 		nodesOfDegree[degree]++
 	}
 
-	bandOfDegree := make([]int, len(nodesOfDegree))
+	bandOfDegree = make([]uint8, len(nodesOfDegree))
 	position, reach := 0, -1
 	for degree, count := range nodesOfDegree {
 		if count == 0 {
@@ -52,7 +52,7 @@ func sortIntoBands(g *graph.Graph) (order []int32, bands []band) {
 		}
 		b := &bands[len(bands)-1]
 		b.maxDegree, b.minWeight, b.maxKappaDegree = degree, 1/float64(degree+2), kappa(degree)*float64(degree)
-		bandOfDegree[degree] = len(bands) - 1
+		bandOfDegree[degree] = uint8(len(bands) - 1)
 		position += count
 	}
 
@@ -62,5 +62,5 @@ func sortIntoBands(g *graph.Graph) (order []int32, bands []band) {
 		order[b.to] = v
 		b.to++
 	}
-	return order, bands
+	return order, bands, bandOfDegree
 }

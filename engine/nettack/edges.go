@@ -34,35 +34,62 @@ func (s *Search) try(e *edgeSearch, v int32) {
 	if !s.farEnds.has(v) || !s.tried.Append(v) || !s.admitsEdge(&e.edgeFlip, v) {
 		return
 	}
-	s.spent += scoreCost
 	s.sumAfterEdge(s.trial, &e.edgeFlip, v)
 	if move, margin := edgeMove(e.attacker.node, v), s.margin(s.trial, e.targetD); s.beats(move, margin) {
 		s.keep(move, margin)
 	}
 }
 
-// tryNear is try for a node that the clean tables cannot vouch for. It first bounds the flip's
-// effect by the spreads of v's rows, given that v shares at most maxShared with the target's
-// neighbours.
-func (s *Search) tryNear(e *edgeSearch, v int32, maxShared float64) {
-	if s.spec.Exhaustive || s.touched.Has(v) || v == s.target {
+// tryNear is try for a node near the target or the attacker, which the shortlists cannot vouch for.
+// It first bounds the flip's effect without reading the node's list of neighbours.
+func (s *Search) tryNear(e *edgeSearch, v int32) {
+	around := &s.surroundings
+	usesP := e.direct || s.neighbors.Has(v)
+	if s.spec.Exhaustive || s.touched.Has(v) || v == s.target || usesP && around.drifted.Has(v) {
 		s.try(e, v)
 		return
 	}
+	room, spreads := s.limit(e.rootD)+e.roundoff, s.spreads[v]
+	// Whatever its degree, an end's G then counts for no more than the attacker's weight, rescaled,
+	// and half of the largest weight that it could share.
+	if !usesP && e.baseLead-(1.5*e.after+around.maxWeight/2)*float64(spreads.g) > room {
+		return
+	}
+
 	degree := float64(s.Graph.Degree(v))
 	far := end{d: degree + 1}
 	if s.neighbors.Has(v) {
 		far.weight, far.shared = 1/far.d, 1/s.d(s.target)
 	}
+	shared := min(around.totalWeight, degree*around.maxWeight)
+	if s.survey.done {
+		shared = min(shared, s.survey.of(v))
+	}
 	t := e.terms(&far)
-	// The rescaling differs from 1 by less than 1/(2·degree).
-	farG := math.Abs(t.farG) + min(maxShared, s.surroundings.maxShared(degree))/(2*degree)
-	drift := min(s.surroundings.totalSpread, degree*s.surroundings.maxSpread)
-	spreads := s.spreads[v]
-	reach := farG*float64(spreads.g) + math.Abs(t.farP)*(float64(spreads.p)+drift) +
-		math.Abs(t.attackerG-e.baseTerms.attackerG)*e.attackerSpread
-	if e.baseLead-reach*(1+float32Error)-e.roundoff <= s.limit(e.rootD) {
-		s.try(e, v)
+	// The weight shared with the target's neighbours moves farG, by less than 1/(2·degree) for each unit.
+	otherFarG := t.farG - e.step*shared/(2*degree)
+	attackerG := t.attackerG - e.baseTerms.attackerG
+	room += math.Abs(t.farP) * around.hubDrift
+	reach := (1 + float32Error) * (max(math.Abs(t.farG), math.Abs(otherFarG))*float64(spreads.g) +
+		math.Abs(t.farP)*float64(spreads.p) + math.Abs(attackerG)*e.attackerSpread)
+	if e.baseLead-reach > room {
+		return
+	}
+
+	y, base, g, p, ag := s.label, s.base[:s.classes], s.G.Row(v), s.P.Row(v), e.attacker.g
+	for c := range base {
+		lead := base[y] - base[c]
+		if lead-reach > room || !s.isRival(int32(c)) {
+			continue
+		}
+		lead += min(t.farG*(g[y]-g[c]), otherFarG*(g[y]-g[c])) + attackerG*(ag[y]-ag[c])
+		if usesP {
+			lead += t.farP * (p[y] - p[c])
+		}
+		if lead-float32Error*reach <= room {
+			s.try(e, v)
+			return
+		}
 	}
 }
 
@@ -73,44 +100,47 @@ func (s *Search) removeEdges() {
 	}
 	e := s.beginEdges(false)
 	for _, v := range s.farEnds.clip(list) {
-		s.tryNear(&e, v, math.Inf(1))
+		s.tryNear(&e, v)
 	}
 }
 
 func (s *Search) addEdges() {
 	e := s.beginEdges(true)
-	around := &s.surroundings
-	// An attacker outside S reaches it only through the neighbours that a far end shares with the
-	// target. All other far ends tie, which no bound can resolve, so the first of them stands for all.
-	outside := e.after == 0 && !s.spec.Exhaustive
-	if outside || around.surveyed || !s.addFarEdges(&e) {
-		around.survey(&s.state, s.farEnds)
-		if !outside {
-			s.addFarEdges(&e)
-		} else if e.baseLead-e.roundoff <= s.limit(e.rootD) {
-			s.tryFirstStranger(&e)
-		}
-		for _, v := range around.twoHop.Members() {
-			const roundedUp = 1.25 // covers a float32 sum of millions of terms
-			s.tryNear(&e, v, roundedUp*float64(around.shared[v]))
-		}
+	switch {
+	case e.after == 0 && !s.spec.Exhaustive:
+		s.addEdgesFromOutside(&e)
+	case !s.addFarEdges(&e):
+		s.survey.make(&s.state)
+		s.addFarEdges(&e)
 	}
 	for _, v := range s.touched.Members() {
 		s.try(&e, v)
 	}
 	if !e.direct {
 		for _, v := range s.farEnds.clip(s.neighbors.Members()) {
-			s.tryNear(&e, v, math.Inf(1))
+			s.tryNear(&e, v)
 		}
 	}
 }
 
-func (s *Search) tryFirstStranger(e *edgeSearch) {
-	s.farEnds.any(func(v int32) bool {
-		stranger := !s.inSum(v) && !s.surroundings.twoHop.Has(v) && s.admitsEdge(&e.edgeFlip, v)
-		if stranger {
-			s.try(e, v)
+// addEdgesFromOutside serves an attacker that is no term of S. It reaches the target only through
+// the neighbours that a far end shares with it. All other far ends tie, which no bound can
+// resolve, so the first of them stands for all.
+func (s *Search) addEdgesFromOutside(e *edgeSearch) {
+	s.survey.make(&s.state)
+	if e.baseLead-e.roundoff <= s.limit(e.rootD) {
+		s.farEnds.any(func(v int32) bool {
+			stranger := !s.inSum(v) && !s.touched.Has(v) && !s.survey.twoHop.Has(v) && s.admitsEdge(&e.edgeFlip, v)
+			if stranger {
+				s.try(e, v)
+			}
+			return stranger
+		})
+	}
+	for _, v := range s.survey.twoHop.Members() {
+		// A rescaling is within a half of 1, which rules out nearly all that lie behind hubs.
+		if s.farEnds.has(v) && e.baseLead-e.roundoff-s.survey.of(v)/2*float64(s.spreads[v].g) <= s.limit(e.rootD) {
+			s.tryNear(e, v)
 		}
-		return stranger
-	})
+	}
 }

@@ -20,7 +20,7 @@ const (
 	scoreCost  = 150
 	scanCost   = 0.25 // for each node
 	surveyCost = 15   // for each path of two hops
-	freeScores = 16   // what a search needs even with tight bounds
+	freeScores = 16   // for each attacker and step: what even tight bounds need
 )
 
 // A rival is a class that an added edge might lift above the bar.
@@ -44,14 +44,18 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 	allowance := math.Inf(1)
 	if !s.spec.Exhaustive {
 		index = s.shortlists.byLabel[s.label]()
-		if around := &s.surroundings; !around.surveyed && around.totalWeight > 0 {
-			allowance = freeScores*scoreCost*float64(len(s.attackers)) + surveyCost*float64(around.twoHopPaths)
+		if !s.survey.done {
+			allowance = surveyCost * float64(s.surroundings.twoHopPaths)
 		}
 	}
 	s.listRivals(e, index)
 	for i := range s.bands {
 		band := &s.bands[i]
-		h := hunt{edgeSearch: e, band: band, high: float32(e.after), low: float32(e.after - s.maxDiscount(band.maxKappa, band.maxKappaDegree))}
+		discount := s.maxDiscount(band.maxKappa, band.maxKappaDegree)
+		if s.survey.done {
+			discount = min(discount, s.survey.maxDiscount[i])
+		}
+		h := hunt{edgeSearch: e, band: band, high: float32(e.after), low: float32(e.after - discount)}
 		slack := e.roundoff + band.bError*float64(max(h.high, -h.low))
 		for _, r := range s.rivals {
 			h.rival, h.constant = r.class, r.base-slack
@@ -78,12 +82,9 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 	return true
 }
 
-// maxDiscount bounds κ_v·shared_v for the nodes that no survey has covered.
+// maxDiscount bounds κ_v·shared_v without a survey.
 func (s *Search) maxDiscount(maxKappa, maxKappaDegree float64) float64 {
 	around := &s.surroundings
-	if around.surveyed {
-		return 0
-	}
 	return min(maxKappa*around.totalWeight, maxKappaDegree*around.maxWeight)
 }
 
@@ -130,6 +131,18 @@ func (h *hunt) bound(x extremes) float32 {
 	return bound
 }
 
+// tryFar scores a node of the band, unless its own gaps and shared weight rule it out.
+func (s *Search) tryFar(h *hunt, e entry) {
+	own := *h
+	if s.survey.done {
+		own.low = max(h.low, float32(h.after-h.band.maxKappa*s.survey.of(e.node)))
+	}
+	if own.bound(extremes{e.a, e.b, e.b}) <= s.room(h) {
+		s.spent += scoreCost
+		s.try(h.edgeSearch, e.node)
+	}
+}
+
 // walk descends the band's shortlists side by side. Nodes that none has reached lie within the
 // extremes that the lists have come to, so it can stop once those rule out a winner (Fagin's
 // threshold algorithm). It reports false if a list, or the allowance, runs out before that.
@@ -146,14 +159,12 @@ func (s *Search) walk(h *hunt, c *cell, allowance float64) bool {
 		}
 		e := lists[by][reached[by]]
 		reached[by]++
-		if h.bound(extremes{e.a, e.b, e.b}) <= s.room(h) {
-			s.try(h.edgeSearch, e.node)
-		}
+		s.tryFar(h, e)
 		return e, s.spent <= allowance
 	}
 	for h.bound(rest) <= s.room(h) {
 		var e entry
-		ok := true
+		var ok bool
 		if h.direct {
 			if e, ok = advance(lowestA); !ok {
 				return false
@@ -190,7 +201,11 @@ func (s *Search) scan(h *hunt, allowance float64) bool {
 		if from = filter.Next(from, to, s.room(h)); from == to {
 			return true
 		}
-		s.try(h.edgeSearch, s.order[from])
+		e := entry{node: s.order[from], b: filter.Scaled.At(from)}
+		if h.direct {
+			e.a = filter.Offset.At(from)
+		}
+		s.tryFar(h, e)
 		from++
 	}
 	return false

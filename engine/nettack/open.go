@@ -14,7 +14,7 @@ const undecidedWithin = 1e-4
 // Open describes a node of the graph as a target, and chooses its attackers.
 func (s *Search) Open(target int32) Opening {
 	g := s.Graph
-	s.reset(target, s.Problem.label(target))
+	s.restart(target, s.Problem.label(target))
 	s.attackers = s.chooseAttackers()
 
 	d := s.d(target)

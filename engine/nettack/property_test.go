@@ -127,6 +127,7 @@ type variant struct {
 	shards          int
 	shortlistLength int
 	shortlistBytes  int64
+	surveyed        bool // from the first step
 }
 
 // shardedSearch reduces the answers of several shards, as a coordinator does.
@@ -172,6 +173,9 @@ func (sc scenario) attack(t *testing.T, v variant) spec.Result {
 	if v.shards > 1 && sc.spec.TargetClass == "" {
 		openings = append(openings, shards[1].Open(1))
 	}
+	if v.surveyed {
+		shards[0].survey.make(&shards[0].state)
+	}
 	results, err := Attack(t.Context(), shards, openings)
 	if err != nil {
 		t.Fatal(err)
@@ -184,7 +188,7 @@ func TestEveryStepMatchesTheDefinition(t *testing.T) {
 	stops, kinds := map[spec.Stop]int{}, map[spec.Kind]int{}
 	for seed := range *scenarios {
 		sc := randomScenario(seed, 48)
-		got := sc.attack(t, variant{shortlistLength: 1 + seed%7})
+		got := sc.attack(t, variant{shortlistLength: 1 + seed%7, surveyed: seed%2 == 0})
 		t.Run(strconv.Itoa(seed), func(t *testing.T) { judge(t, sc, got) })
 		stops[got.Stop]++
 		for _, f := range got.Flips {
@@ -314,6 +318,7 @@ func TestResultsDoNotDependOnHowTheSearchIsOrganised(t *testing.T) {
 		for _, v := range []variant{
 			{},
 			{shortlistLength: 2},
+			{shortlistLength: 20, surveyed: true},
 			{shortlistLength: 40, shards: 2},
 			{shortlistLength: 16, shortlistBytes: 5000},
 			{shards: 5, exhaustive: true},

@@ -26,11 +26,12 @@ type Search struct {
 	bar   float64
 
 	surroundings surroundings
+	survey       survey
 	tried        graph.Set // far ends of the present edgeFlip
 	verdicts     degreeVerdicts
 	base, trial  []float64
 	rivals       []rival
-	spent        float64 // on this step's far additions, in the units of scoreCost
+	spent        float64 // on this target's far ends, beyond what tight bounds would need
 }
 
 // NewSearch returns a search of the shard. Close it to let a later search reuse its memory.
@@ -40,6 +41,7 @@ func (p *Problem) NewSearch(shard Shard) *Search {
 		s = &Search{
 			state:        newState(p.Tables),
 			surroundings: newSurroundings(p.Tables),
+			survey:       newSurvey(p.Tables),
 			tried:        graph.NewSet(p.Graph.Nodes()),
 			base:         p.newRow(),
 			trial:        p.newRow(),
@@ -71,7 +73,7 @@ func (s *Search) moveTo(q Query) error {
 		return spec.Invalidf("the query for node %d does not fit the graph", q.Target)
 	}
 	if q.Target != s.target || q.Label != s.label || len(q.Moves) < len(s.moves) || !slices.Equal(s.moves, q.Moves[:len(s.moves)]) {
-		s.reset(q.Target, q.Label)
+		s.restart(q.Target, q.Label)
 	}
 	s.attackers = append(s.attackers[:0], q.Attackers...)
 	for _, m := range q.Moves[len(s.moves):] {
@@ -83,17 +85,26 @@ func (s *Search) moveTo(q Query) error {
 			return spec.Invalidf("move %#x for node %d does not fit the graph", m, q.Target)
 		}
 		s.apply(m)
+		s.survey.follow(&s.state, m)
 	}
 	return nil
 }
 
+func (s *Search) restart(target, label int32) {
+	s.reset(target, label)
+	s.survey.done, s.spent = false, 0
+}
+
 func (s *Search) step() Candidate {
-	s.found, s.bar, s.spent = false, s.margin(s.sum, s.d(s.target))-minGain, 0
+	s.found, s.bar = false, s.margin(s.sum, s.d(s.target))-minGain
+	s.spent = max(s.spent, 0) - freeScores*scoreCost*float64(len(s.attackers))
 	s.near.node = noNode
 	if s.flipsEdges() {
 		s.surroundings.measure(&s.state)
 	}
-	// Additions come first: they usually win, and a low bar rules out most of the rest.
+	// Additions and attackers of low degree come first: they usually win, and a low bar rules out
+	// most of the rest.
+	slices.SortFunc(s.attackers, func(a, b int32) int { return s.overlay.Degree(a) - s.overlay.Degree(b) })
 	for _, search := range [...]struct {
 		wanted bool
 		run    func(*Search)

@@ -24,9 +24,10 @@ type Tables struct {
 	//	B_v = G_v·√(d_v/(d_v+1))  and  A_v = (P_v − G_v + B_v)/(d_v+1)
 	//
 	// to S. The rows of a and b follow order, which runs through the bands.
-	a, b  columns
-	order []int32
-	bands []band
+	a, b         columns
+	order        []int32
+	bands        []band
+	bandOfDegree []uint8
 	// maxError bounds the rounding errors of any band, in a and b together.
 	maxError float64
 
@@ -59,7 +60,7 @@ func NewTables(g *graph.Graph, weights *mat.Dense) (*Tables, error) {
 		return nil, err
 	}
 	t := &Tables{Model: model, classes: len(g.Classes()), degrees: sampleDegrees(g)}
-	t.order, t.bands = sortIntoBands(g)
+	t.order, t.bands, t.bandOfDegree = sortIntoBands(g)
 	t.fillColumns()
 	for v, s := range t.spreads {
 		if !(max(s.g, s.p) <= maxSpread) {

@@ -1,0 +1,87 @@
+package nettack
+
+import (
+	"math"
+
+	"github.com/graphsiege/graphsiege/engine/graph"
+)
+
+// A survey visits every node two hops from the target, to bound the weight that each shares with
+// the target's neighbours. It is made at most once for a target, and only if looser bounds have
+// cost as much. Later moves only ever raise its bounds.
+type survey struct {
+	done   bool
+	twoHop graph.Set
+	shared []float32 // for the members of twoHop; made by the first survey
+	// maxDiscount bounds κ_v·shared_v over the untouched nodes of each band.
+	maxDiscount []float64
+}
+
+func newSurvey(t *Tables) survey {
+	return survey{twoHop: graph.NewSet(t.Graph.Nodes()), maxDiscount: make([]float64, len(t.bands))}
+}
+
+func (r *survey) make(s *state) {
+	if r.done {
+		return
+	}
+	if r.shared == nil {
+		r.shared = make([]float32, s.Graph.Nodes())
+	}
+	r.done = true
+	r.twoHop.Clear()
+	clear(r.maxDiscount)
+	for _, w := range s.neighbors.Members() {
+		r.add(s.overlay.Neighbors(w), 1/s.d(w))
+	}
+	r.raiseDiscounts(s, r.twoHop.Members())
+}
+
+func (r *survey) add(nodes []int32, weight float64) {
+	for _, v := range nodes {
+		if r.twoHop.Append(v) {
+			r.shared[v] = 0
+		}
+		// The next float up keeps the sum a bound, however many terms it has.
+		r.shared[v] = math.Float32frombits(math.Float32bits(float32(float64(r.shared[v])+weight)) + 1)
+	}
+}
+
+func (r *survey) raiseDiscounts(s *state, nodes []int32) {
+	for _, v := range nodes {
+		if !s.touched.Has(v) && v != s.target {
+			band := s.bandOfDegree[s.Graph.Degree(v)]
+			r.maxDiscount[band] = max(r.maxDiscount[band], s.bands[band].maxKappa*float64(r.shared[v]))
+		}
+	}
+}
+
+// follow raises the bounds for an edge that has just been flipped. The two ends need none, as they
+// are touched; the other neighbours of an end gain whatever weight it has gained.
+func (r *survey) follow(s *state, m Move) {
+	if !r.done || !m.isEdge() {
+		return
+	}
+	added := s.overlay.HasEdge(m.attacker(), m.other())
+	for _, w := range [...]int32{m.attacker(), m.other()} {
+		if !s.neighbors.Has(w) {
+			continue
+		}
+		gain := 1 / s.d(w) // as a new neighbour of the target
+		if !added {
+			gain -= 1 / (s.d(w) + 1)
+		} else if m.attacker() != s.target {
+			continue
+		}
+		r.add(s.overlay.Neighbors(w), gain)
+		r.raiseDiscounts(s, s.overlay.Neighbors(w))
+	}
+}
+
+// of bounds an untouched node's shared weight.
+func (r *survey) of(v int32) float64 {
+	if !r.twoHop.Has(v) {
+		return 0
+	}
+	return float64(r.shared[v])
+}
