@@ -99,6 +99,20 @@ func (c *Cluster) AddWorker(args ...string) *Process {
 	return p
 }
 
+// OtherVersion is the version of the worker that [Cluster.AddWorkerOfOtherVersion] starts.
+const OtherVersion = "v0.0.0-other"
+
+var otherBinary = builder("graphsiege-other", "./cmd/graphsiege", fmt.Sprint("-race=", underRaceDetector()),
+	"-buildvcs=false", "-ldflags=-X github.com/graphsiege/graphsiege/internal/version.release="+OtherVersion)
+
+// AddWorkerOfOtherVersion is [Cluster.AddWorker] for a build of [OtherVersion].
+func (c *Cluster) AddWorkerOfOtherVersion() *Process {
+	c.tb.Helper()
+	p := c.launchWorker(otherBinary(c.tb))
+	c.AwaitListed(p)
+	return p
+}
+
 // members returns nothing while etcd is out of reach.
 func (c *Cluster) members() (coordinators, workers []*pb.Member) {
 	coordinators, workers, _ = membership.List(c.tb.Context(), c.Etcd.Client)

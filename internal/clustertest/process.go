@@ -24,7 +24,7 @@ func Await(tb testing.TB, what string, holds func() bool) {
 	}
 }
 
-// A Process is a server that lives no longer than its test. The end of its log is shown if the
+// A Process is a program that lives no longer than its test. The end of its log is shown if the
 // test fails. Call its methods from the test's goroutine.
 type Process struct {
 	Name    string
@@ -36,15 +36,20 @@ type Process struct {
 
 	tb      testing.TB
 	recipe  *exec.Cmd // never run itself
-	logPath string
+	streams string    // the directory of the files "stdout" and "stderr"
 	cmd     *exec.Cmd
 	exited  chan struct{}
 }
 
-// launch starts a command, and does not wait for it to listen.
+// Launch runs graphsiege as the user, and does not wait for it.
+func (u *User) Launch(args ...string) *Process {
+	u.tb.Helper()
+	return launch(u.tb, &Process{Name: "graphsiege " + args[0]}, u.Command(args...))
+}
+
 func launch(tb testing.TB, p *Process, cmd *exec.Cmd) *Process {
 	tb.Helper()
-	p.tb, p.recipe, p.logPath = tb, cmd, filepath.Join(tb.TempDir(), "log")
+	p.tb, p.recipe, p.streams = tb, cmd, tb.TempDir()
 	p.start()
 	tb.Cleanup(func() {
 		p.Kill()
@@ -54,7 +59,7 @@ func launch(tb testing.TB, p *Process, cmd *exec.Cmd) *Process {
 		}
 		if tb.Failed() {
 			const shownBytes = 8 << 10
-			tb.Logf("the log of %s at %s ends:\n%s", p.Name, p.Address, log[max(len(log)-shownBytes, 0):])
+			tb.Logf("the log of %s ends:\n%s", strings.TrimSpace(p.Name+" "+p.Address), log[max(len(log)-shownBytes, 0):])
 		}
 	})
 	return p
@@ -62,13 +67,11 @@ func launch(tb testing.TB, p *Process, cmd *exec.Cmd) *Process {
 
 func (p *Process) start() {
 	p.tb.Helper()
-	log, err := os.OpenFile(p.logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		p.tb.Fatal(err)
-	}
-	defer log.Close()
+	stdout, stderr := p.appendTo("stdout"), p.appendTo("stderr")
+	defer stdout.Close()
+	defer stderr.Close()
 	cmd := exec.Command(p.recipe.Path, p.recipe.Args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.recipe.Dir, p.recipe.Env, log, log, dieWithParent()
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.recipe.Dir, p.recipe.Env, stdout, stderr, dieWithParent()
 	if err := cmd.Start(); err != nil {
 		p.tb.Fatal(err)
 	}
@@ -78,6 +81,15 @@ func (p *Process) start() {
 		defer close(exited)
 		_ = cmd.Wait() // Wait reports the exit code
 	}()
+}
+
+func (p *Process) appendTo(stream string) *os.File {
+	p.tb.Helper()
+	f, err := os.OpenFile(filepath.Join(p.streams, stream), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		p.tb.Fatal(err)
+	}
+	return f
 }
 
 func (p *Process) awaitListening() {
@@ -109,14 +121,19 @@ func (p *Process) Running() bool {
 	}
 }
 
-// Log returns all that the process has written, over all its starts.
-func (p *Process) Log() string {
+// Log returns the standard error of all the starts so far.
+func (p *Process) Log() string { return p.read("stderr") }
+
+// Output returns the standard output of all the starts so far.
+func (p *Process) Output() string { return p.read("stdout") }
+
+func (p *Process) read(stream string) string {
 	p.tb.Helper()
-	log, err := os.ReadFile(p.logPath)
+	text, err := os.ReadFile(filepath.Join(p.streams, stream))
 	if err != nil {
 		p.tb.Fatal(err)
 	}
-	return string(log)
+	return string(text)
 }
 
 // AwaitLog returns once the log holds the text.
