@@ -19,6 +19,7 @@ type Crew struct {
 	pool     *Pool
 	running  map[*worker]int
 	refusals map[*worker]error
+	able     *worker // the last to finish a task
 	queue    []chan grant
 	typical  time.Duration // a moving mean of the tasks' times
 	progress time.Time     // when a task last succeeded, or the crew was formed
@@ -59,7 +60,10 @@ func (c *Crew) Waiting() string {
 		switch {
 		case w.member.GetVersion() != version.String():
 			reason = fmt.Sprintf("no usable workers: %s runs version %s, and the coordinator %s", w.member.GetAddress(), w.member.GetVersion(), version.String())
-		case w.member.GetDraining() || c.refusals[w] != nil:
+		case w.member.GetDraining():
+			reason = fmt.Sprintf("no usable workers: %s is draining", w.member.GetAddress())
+		case c.refusals[w] != nil:
+			reason = fmt.Sprintf("no usable workers: %s: %s", w.member.GetAddress(), c.refusals[w])
 		case w.trouble != "":
 			reason = fmt.Sprintf("no usable workers: %s: %s", w.member.GetAddress(), w.trouble)
 		default:
@@ -133,8 +137,12 @@ func (c *Crew) vacate(w *worker) {
 	c.dispatch()
 }
 
-// refusedByAll returns a refusal if there are workers, and each has refused the job.
+// refusedByAll returns a refusal if there are workers, and each has refused the job. If one that
+// could hold it has gone, the job waits instead: pre-empted machines come back.
 func (c *Crew) refusedByAll() (refusal error) {
+	if c.able != nil && c.refusals[c.able] == nil {
+		return nil
+	}
 	for _, w := range c.pool.workers {
 		if w.takesTasks() {
 			if c.refusals[w] == nil {

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -28,7 +29,7 @@ func (c *Crew) judge(w *worker, err error, started bool, took time.Duration) out
 	case err == nil:
 		const memory = 8 // tasks
 		c.typical += (took - c.typical) / memory
-		c.progress, w.trouble = time.Now(), ""
+		c.progress, c.able, w.trouble = time.Now(), w, ""
 		return done
 	case errors.Is(err, wire.ErrConnectionLost):
 		c.pool.rest(w, restLength, err.Error())
@@ -36,7 +37,7 @@ func (c *Crew) judge(w *worker, err error, started bool, took time.Duration) out
 			return crashedOn
 		}
 		return lost
-	case errors.Is(err, spec.ErrUnavailable), errors.Is(err, spec.ErrUnauthenticated):
+	case errors.Is(err, spec.ErrUnavailable), errors.Is(err, spec.ErrUnauthenticated), errors.Is(err, context.Canceled):
 		c.pool.rest(w, restLength, err.Error())
 		return deferred
 	case errors.Is(err, spec.ErrExhausted):
