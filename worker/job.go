@@ -34,6 +34,7 @@ type replica struct {
 type inputs struct {
 	spec spec.Spec
 	*replica
+	pinnedBytes int64 // of the spec and the replica
 }
 
 type job struct {
@@ -101,12 +102,13 @@ func (c *Cache) inputs(ctx context.Context, task *pb.Task) (*inputs, func(), err
 		const decodedPerEncoded, perNode = 4, 5
 		own := entryBytes + decodedPerEncoded*int64(proto.Size(m))
 		// Refusing the whole here is what lets a later shortage of memory count as passing.
-		whole := own + task.GetGraph().GetSize() + replica.heapBytes + nettack.TableBytes(replica.graph.Info()) +
+		pinned := own + task.GetGraph().GetSize() + replica.heapBytes
+		whole := pinned + nettack.TableBytes(replica.graph.Info()) +
 			entryBytes + int64(perNode*(replica.graph.Nodes()+len(m.GetTargets().GetIds())))
 		if err := c.memory.admit("the graph with its tables", whole); err != nil {
 			return nil, err
 		}
-		return &inputs{spec: wire.DecodeSpec(m), replica: replica}, e.charge("the spec", own)
+		return &inputs{spec: wire.DecodeSpec(m), replica: replica, pinnedBytes: pinned}, e.charge("the spec", own)
 	})
 }
 
@@ -142,6 +144,9 @@ func (c *Cache) job(ctx context.Context, task *pb.Task) (*job, func(), error) {
 			return nil, err
 		}
 		e.keep(release)
+		if err := c.memory.admit("the graph with its surrogate", in.pinnedBytes+task.GetSurrogate().GetSize()); err != nil {
+			return nil, err
+		}
 		tables, release, err := c.tables(ctx, task, in.replica)
 		if err != nil {
 			return nil, err

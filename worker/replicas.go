@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -58,11 +59,21 @@ func (r *replicas) close() error { return errors.Join(r.sources.close(), r.lock.
 // open returns a verified, read-only mapping of the artifact. Only one call for an artifact may
 // be in flight.
 func (r *replicas) open(ctx context.Context, source string, artifact *pb.Artifact) (mmap.MMap, error) {
+	data, err := r.mapOrFetch(ctx, source, artifact)
+	if _, local := errors.AsType[syscall.Errno](err); local {
+		// One worker's bad disk must not fail a job that another can run.
+		return nil, spec.Errorf(spec.ErrExhausted, "the worker cannot use its data directory: %w", err)
+	}
+	return data, err
+}
+
+func (r *replicas) mapOrFetch(ctx context.Context, source string, artifact *pb.Artifact) (mmap.MMap, error) {
 	path := filepath.Join(r.dir, wire.DigestFileName(artifact.GetDigest()))
 	switch data, err := mapFile(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err == nil && wire.Digest(data) == artifact.GetDigest():
-		return data, os.Chtimes(path, time.Time{}, time.Now())
+		_ = os.Chtimes(path, time.Time{}, time.Now()) // only orders evictions
+		return data, nil
 	default:
 		r.log.Warn("a cached replica is corrupt; fetching it again", "digest", artifact.GetDigest())
 		if err == nil {
@@ -117,6 +128,9 @@ func (r *replicas) makeRoom(name string, size int64) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if err := os.MkdirAll(r.dir, 0o700); err != nil { // a cleaner of scratch space may have been by
+		return err
+	}
 	entries, err := os.ReadDir(r.dir)
 	if err != nil {
 		return err
@@ -124,6 +138,9 @@ func (r *replicas) makeRoom(name string, size int64) error {
 	total := size
 	for _, size := range r.arriving {
 		total += size
+	}
+	if total > r.limit {
+		return spec.Errorf(spec.ErrUnavailable, "the file must wait for disk that other fetches are using")
 	}
 	var files []fs.FileInfo
 	for _, entry := range entries {
