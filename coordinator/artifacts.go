@@ -98,11 +98,15 @@ func (s artifactService) GetArtifact(ctx context.Context, request *pb.GetArtifac
 	if err != nil {
 		return nil, err
 	}
-	// Calling a lost file missing lets the next upload mend it.
-	if stored, err := s.Store.Has(ctx, artifactKey(artifact.GetDigest())); !stored {
-		return nil, cmp.Or(err, spec.Errorf(spec.ErrNotFound, "the store has lost %s; upload it again", artifact.GetDigest()))
+	return &pb.GetArtifactResponse{Artifact: artifact}, s.checkStored(ctx, artifact)
+}
+
+// checkStored calls an artifact whose file is lost missing, so that it is uploaded or trained again.
+func (c *Coordinator) checkStored(ctx context.Context, artifact *pb.Artifact) error {
+	if stored, err := c.Store.Has(ctx, artifactKey(artifact.GetDigest())); !stored {
+		return cmp.Or(err, spec.Errorf(spec.ErrNotFound, "the store has lost %s; upload it again", artifact.GetDigest()))
 	}
-	return &pb.GetArtifactResponse{Artifact: artifact}, nil
+	return nil
 }
 
 func (s artifactService) ListArtifacts(ctx context.Context, request *pb.ListArtifactsRequest) (*pb.ListArtifactsResponse, error) {

@@ -74,6 +74,9 @@ func (r *run) newTask(surrogate *pb.Artifact) *pb.Task {
 func (r *run) surrogate(ctx context.Context) (*pb.Artifact, error) {
 	recipe := fmt.Sprintf("%s/%s/%t/%t/%d", r.record.GetGraph().GetDigest(), version.String(), r.spec.LargestComponent, r.spec.Binarize, r.spec.Seed)
 	artifact, err := persist(ctx, forEver, func() (*pb.Artifact, error) { return r.ledger.Trained(ctx, recipe) })
+	if err == nil {
+		err = withStore(ctx, func() error { return r.checkStored(ctx, artifact) })
+	}
 	if !errors.Is(err, spec.ErrNotFound) {
 		return artifact, err
 	}
