@@ -41,6 +41,9 @@ func (r *run) toTheEnd(ctx context.Context) {
 		log.Info("job succeeded")
 		r.jobs.WithLabelValues(spec.Succeeded.String()).Inc()
 	case ctx.Err() != nil || errors.Is(err, ledger.ErrFenced):
+		if err := r.sweep(context.WithoutCancel(ctx)); err != nil {
+			log.Warn("could not check for files of a deleted job", "error", err)
+		}
 		log.Info("job left off")
 	default:
 		log.Warn("job failed", "error", err)
@@ -51,6 +54,18 @@ func (r *run) toTheEnd(ctx context.Context) {
 			record.Job.Failure = wire.EncodeFailure(err)
 		})
 	}
+}
+
+// sweep removes what the run stored between its job's deletion and hearing of it.
+func (r *run) sweep(ctx context.Context) error {
+	if r.task == nil {
+		return nil
+	}
+	record, err := r.ledger.Job(ctx, r.id)
+	if err != nil && !errors.Is(err, spec.ErrNotFound) || record.GetFolder() == r.task.GetFolder() {
+		return err
+	}
+	return r.Store.DeleteFolder(ctx, jobFolder(r.task.GetFolder()))
 }
 
 func (r *run) execute(ctx context.Context) error {

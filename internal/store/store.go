@@ -166,7 +166,11 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 // DeleteFolder removes every object in a folder.
 func (s *Store) DeleteFolder(ctx context.Context, folder string) error {
 	if s.dir != "" {
-		return os.RemoveAll(filepath.Join(s.dir, layout, folder))
+		for { // a late writer can add a file while the others go
+			if err := os.RemoveAll(filepath.Join(s.dir, layout, folder)); !errors.Is(err, syscall.ENOTEMPTY) || ctx.Err() != nil {
+				return err
+			}
+		}
 	}
 	for key, err := range s.Keys(ctx, folder) {
 		if err != nil {
