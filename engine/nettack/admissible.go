@@ -58,17 +58,17 @@ func (s *Search) admitsFeature(a, feature int32, sign float64) bool {
 
 // hasAdmissibleFlip tells a search that gains nothing from one that is allowed nothing. It nearly
 // always returns at the first candidate, and runs at most once for a target.
-func (s *Search) hasAdmissibleFlip(a int32) bool {
-	s.describe(&s.near, a)
+func (s *Search) hasAdmissibleFlip(attacker *end) bool {
+	a := attacker.node
 	own, _ := s.Graph.Features().Row(a)
 	if s.flipsEdges() && s.mayAdd() {
-		f := s.beginEdges(true)
+		f := s.beginEdges(attacker, true)
 		if s.farEnds.any(func(v int32) bool { return s.admitsEdge(&f.edgeFlip, v) }) {
 			return true
 		}
 	}
 	if s.flipsEdges() && s.mayRemove() && s.overlay.Degree(a) > 1 {
-		f := s.beginEdges(false)
+		f := s.beginEdges(attacker, false)
 		if slices.ContainsFunc(s.farEnds.clip(s.overlay.Neighbors(a)), func(v int32) bool { return s.admitsEdge(&f.edgeFlip, v) }) {
 			return true
 		}

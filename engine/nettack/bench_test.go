@@ -49,6 +49,9 @@ func BenchmarkFlip(b *testing.B) {
 		run("exhaustive", spec.Spec{Budget: five, Exhaustive: true}, every)
 		run("hub", spec.Spec{Budget: spec.Budget{Flips: 100}}, largestHub)
 		run("hub-influencers", spec.Spec{Budget: spec.Budget{Flips: 100}, Influencers: 5}, largestHub)
+		paper := func(p *Problem) []int32 { return must(p.Targets())[:1] } // a hub, with a budget to match
+		run("paper", spec.Spec{}, paper)
+		run("paper-influencers", spec.Spec{Influencers: 5}, paper)
 		if !size.shape.Dense {
 			run("both", spec.Spec{Budget: five, Perturb: spec.EdgesAndFeatures}, every)
 		}

@@ -2,6 +2,7 @@ package nettack
 
 import (
 	"math"
+	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/internal/simd"
 )
@@ -13,20 +14,21 @@ type columns struct {
 	data []float32
 }
 
-func newColumns(rows, classes int) columns {
-	return columns{rows: rows, data: make([]float32, rows*classes)}
+// resize makes room for the rows, and leaves their contents undefined.
+func (c *columns) resize(rows, classes int) {
+	c.rows, c.data = rows, slices.Grow(c.data[:0], rows*classes)[:rows*classes]
 }
 
-func (c columns) setRow(i int, row []float64) {
+func (c *columns) setRow(i int, row []float64) {
 	for class, x := range row {
 		c.data[class*c.rows+i] = float32(x - row[0])
 	}
 }
 
-func (c columns) column(class int32) []float32 { return c.data[int(class)*c.rows:][:c.rows] }
+func (c *columns) column(class int32) []float32 { return c.data[int(class)*c.rows:][:c.rows] }
 
 // gap returns, for each row, the label's entry minus the rival's.
-func (c columns) gap(label, rival int32) simd.Gap {
+func (c *columns) gap(label, rival int32) simd.Gap {
 	return simd.Gap{Plus: c.column(label), Minus: c.column(rival)}
 }
 
@@ -34,7 +36,7 @@ func (c columns) gap(label, rival int32) simd.Gap {
 const float32Error = 1.0 / (1 << 19)
 
 // roundingError bounds how far a gap in the rows from lo up to hi may be off when a filter uses it.
-func (c columns) roundingError(lo, hi int) float64 {
+func (c *columns) roundingError(lo, hi int) float64 {
 	var largest uint32 // magnitudes compare as their bits do, and integers compare faster
 	for start := 0; start < len(c.data); start += c.rows {
 		for _, x := range c.data[start+lo : start+hi] {

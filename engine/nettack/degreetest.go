@@ -27,10 +27,7 @@ func (s *degreeSample) put(degree int, sign float64) {
 
 // flipped returns the sample after an edge between nodes of the given degrees is flipped.
 func (s degreeSample) flipped(degreeA, degreeV int, add bool) degreeSample {
-	step := -1
-	if add {
-		step = 1
-	}
+	step := int(stepOf(add))
 	for _, degree := range [...]int{degreeA, degreeV} {
 		s.put(degree, -1)
 		s.put(degree+step, 1)

@@ -13,9 +13,8 @@ type edgeSearch struct {
 	roundoff       float64 // bounds the float64 error in a lead
 }
 
-// beginEdges starts on the additions or the removals of the attacker that s.near describes.
-func (s *Search) beginEdges(add bool) edgeSearch {
-	a := &s.near
+// beginEdges starts on the additions or the removals of an attacker.
+func (s *Search) beginEdges(a *end, add bool) edgeSearch {
 	e := edgeSearch{edgeFlip: s.edgeFlip(a, add), attackerSpread: spread(a.g[:s.classes])}
 	e.rootD = math.Sqrt(e.targetD)
 	e.baseTerms = terms{attackerP: e.after - a.weight, attackerG: e.gTerm(a.shared+e.after, e.rescale, 0, 0)}
@@ -29,15 +28,17 @@ func (s *Search) beginEdges(add bool) edgeSearch {
 	return e
 }
 
-// try scores the flip with far end v exactly, if it is admissible and in the shard.
-func (s *Search) try(e *edgeSearch, v int32) {
+// try scores the flip with far end v exactly, if it is admissible and in the shard, and reports
+// whether it did.
+func (s *Search) try(e *edgeSearch, v int32) bool {
 	if !s.farEnds.has(v) || !s.tried.Append(v) || !s.admitsEdge(&e.edgeFlip, v) {
-		return
+		return false
 	}
 	s.sumAfterEdge(s.trial, &e.edgeFlip, v)
 	if move, margin := edgeMove(e.attacker.node, v), s.margin(s.trial, e.targetD); s.beats(move, margin) {
 		s.keep(move, margin)
 	}
+	return true
 }
 
 // tryNear is try for a node near the target or the attacker, which the shortlists cannot vouch for.
@@ -45,7 +46,7 @@ func (s *Search) try(e *edgeSearch, v int32) {
 func (s *Search) tryNear(e *edgeSearch, v int32) {
 	around := &s.surroundings
 	usesP := e.direct || s.neighbors.Has(v)
-	if s.spec.Exhaustive || s.touched.Has(v) || v == s.target || usesP && around.drifted.Has(v) {
+	if s.spec.Exhaustive || s.touched.Has(v) || v == s.target {
 		s.try(e, v)
 		return
 	}
@@ -69,7 +70,7 @@ func (s *Search) tryNear(e *edgeSearch, v int32) {
 	// The weight shared with the target's neighbours moves farG, by less than 1/(2·degree) for each unit.
 	otherFarG := t.farG - e.step*shared/(2*degree)
 	attackerG := t.attackerG - e.baseTerms.attackerG
-	room += math.Abs(t.farP) * around.hubDrift
+	room += math.Abs(t.farP) * min(around.totalDrift, degree*around.maxDrift)
 	reach := (1 + float32Error) * (max(math.Abs(t.farG), math.Abs(otherFarG))*float64(spreads.g) +
 		math.Abs(t.farP)*float64(spreads.p) + math.Abs(attackerG)*e.attackerSpread)
 	if e.baseLead-reach > room {
@@ -93,19 +94,23 @@ func (s *Search) tryNear(e *edgeSearch, v int32) {
 	}
 }
 
-func (s *Search) removeEdges() {
-	list := s.overlay.Neighbors(s.near.node)
-	if len(list) <= 1 {
+// removeEdges looks only at the attacker's clean neighbours, since no flip is made twice.
+func (s *Search) removeEdges(attacker *end) {
+	if s.overlay.Degree(attacker.node) <= 1 {
 		return
 	}
-	e := s.beginEdges(false)
+	e, list := s.beginEdges(attacker, false), s.Graph.Neighbors(attacker.node)
+	if e.direct {
+		s.tryAll(&e, &s.cuts, list)
+		return
+	}
 	for _, v := range s.farEnds.clip(list) {
 		s.tryNear(&e, v)
 	}
 }
 
-func (s *Search) addEdges() {
-	e := s.beginEdges(true)
+func (s *Search) addEdges(attacker *end) {
+	e := s.beginEdges(attacker, true)
 	switch {
 	case e.after == 0 && !s.spec.Exhaustive:
 		s.addEdgesFromOutside(&e)
@@ -113,12 +118,12 @@ func (s *Search) addEdges() {
 		s.survey.make(&s.state)
 		s.addFarEdges(&e)
 	}
-	for _, v := range s.touched.Members() {
-		s.try(&e, v)
-	}
-	if !e.direct {
-		for _, v := range s.farEnds.clip(s.neighbors.Members()) {
-			s.tryNear(&e, v)
+	switch {
+	case !e.direct:
+		s.tryAll(&e, &s.joins, s.neighbors.Members(), s.touched.Members())
+	case len(s.ends) > 1: // a lone direct attacker has already flipped its edge to each touched node
+		for _, v := range s.touched.Members() {
+			s.try(&e, v)
 		}
 	}
 }

@@ -14,15 +14,6 @@ import (
 // where β and g are the attacker's weight and G after the flip. Within a band all but ΔA_v and
 // ΔB_v is known or bounded, so the nodes with the lowest of those are the only ones to score.
 
-// Rough costs in nanoseconds. Once loose bounds on shared_v have cost as much as a survey would,
-// the search makes the survey. They decide only how fast the answer comes.
-const (
-	scoreCost  = 150
-	scanCost   = 0.25 // for each node
-	surveyCost = 15   // for each path of two hops
-	freeScores = 16   // for each attacker and step: what even tight bounds need
-)
-
 // A rival is a class that an added edge might lift above the bar.
 type rival struct {
 	class     int32
@@ -60,7 +51,7 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 		for _, r := range s.rivals {
 			h.rival, h.constant = r.class, r.base-slack
 			if e.direct {
-				h.constant += min(r.gap*band.minWeight, r.gap*band.maxWeight) - s.maxDrift(r.class, band.maxWeight) - band.aError
+				h.constant += min(r.gap*band.minWeight, r.gap*band.maxWeight) - s.maxLoss(r.class, band.maxWeight) - band.aError
 			}
 			var c *cell
 			if index != nil {
@@ -71,7 +62,7 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 			if band.minDegree == band.maxDegree && !s.admitsDegree(&e.edgeFlip, band.minDegree) {
 				break
 			}
-			if c != nil && band.to-band.from >= s.shortlists.scanBelow && s.walk(&h, c, allowance) {
+			if c != nil && band.to-band.from >= s.scanBelow && s.walk(&h, c, allowance) {
 				continue
 			}
 			if !s.scan(&h, allowance) {
@@ -88,8 +79,8 @@ func (s *Search) maxDiscount(maxKappa, maxKappaDegree float64) float64 {
 	return min(maxKappa*around.totalWeight, maxKappaDegree*around.maxWeight)
 }
 
-// maxDrift bounds −Δdrift_v/(d_v+1).
-func (s *Search) maxDrift(rival int32, maxWeight float64) float64 {
+// maxLoss bounds −Δdrift_v/(d_v+1).
+func (s *Search) maxLoss(rival int32, maxWeight float64) float64 {
 	return min(maxWeight*s.surroundings.totalLoss[rival], s.surroundings.maxLoss[rival])
 }
 
@@ -106,7 +97,7 @@ func (s *Search) listRivals(e *edgeSearch, index *labelIndex) {
 		if index != nil {
 			h.constant = r.base - e.roundoff - s.maxError
 			if e.direct {
-				h.constant += min(0, r.gap*widest.maxWeight) - s.maxDrift(c, widest.maxWeight)
+				h.constant += min(0, r.gap*widest.maxWeight) - s.maxLoss(c, widest.maxWeight)
 			}
 			if h.bound(index.overall[c]) > s.room(&h) {
 				continue
@@ -133,13 +124,15 @@ func (h *hunt) bound(x extremes) float32 {
 
 // tryFar scores a node of the band, unless its own gaps and shared weight rule it out.
 func (s *Search) tryFar(h *hunt, e entry) {
+	if s.touched.Has(e.node) {
+		return
+	}
 	own := *h
 	if s.survey.done {
 		own.low = max(h.low, float32(h.after-h.band.maxKappa*s.survey.of(e.node)))
 	}
-	if own.bound(extremes{e.a, e.b, e.b}) <= s.room(h) {
+	if own.bound(extremes{e.a, e.b, e.b}) <= s.room(h) && s.try(h.edgeSearch, e.node) {
 		s.spent += scoreCost
-		s.try(h.edgeSearch, e.node)
 	}
 }
 
@@ -151,11 +144,10 @@ func (s *Search) walk(h *hunt, c *cell, allowance float64) bool {
 	var reached [rankings]int
 	rest := c.extremes
 	advance := func(by ranking) (entry, bool) {
-		if reached[by] == 0 {
-			lists[by] = s.shortlists.list(c, by, h.band, s.label, h.rival)
-		}
 		if reached[by] == len(lists[by]) {
-			return entry{}, false
+			if lists[by] = s.shortlists.list(c, by, reached[by], h.band, s.label, h.rival); lists[by] == nil {
+				return entry{}, false
+			}
 		}
 		e := lists[by][reached[by]]
 		reached[by]++
@@ -190,7 +182,7 @@ func (s *Search) walk(h *hunt, c *cell, allowance float64) bool {
 func (s *Search) scan(h *hunt, allowance float64) bool {
 	from, to := s.farEnds.within(s.order[h.band.from:h.band.to])
 	from, to = h.band.from+from, h.band.from+to
-	if to-from >= s.shortlists.scanBelow {
+	if to-from >= s.scanBelow {
 		s.spent += scanCost * float64(to-from)
 	}
 	filter := simd.Filter{Scaled: s.b.gap(s.label, h.rival), Low: h.low, High: h.high}

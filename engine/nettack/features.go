@@ -16,7 +16,8 @@ type featureTables struct {
 
 func (t *Tables) newFeatureTables() *featureTables {
 	count := t.Graph.Features().Columns
-	weights := newColumns(count, t.classes)
+	var weights columns
+	weights.resize(count, t.classes)
 	for i := range count {
 		weights.setRow(i, t.W.Row(int32(i))[:t.classes])
 	}
@@ -27,16 +28,15 @@ func (t *Tables) newFeatureTables() *featureTables {
 	}
 }
 
-// flipFeatures searches the features of the attacker that s.near describes.
-func (s *Search) flipFeatures() {
-	reach := s.near.featureReach()
-	if reach == 0 { // the attacker is more than two hops from the target
+func (s *Search) flipFeatures(attacker *end) {
+	reach := attacker.featureReach()
+	if reach <= 0 { // the attacker is more than two hops from the target
 		return
 	}
 	if s.mayRemove() {
-		own, _ := s.Graph.Features().Row(s.near.node)
+		own, _ := s.Graph.Features().Row(attacker.node)
 		for _, feature := range s.columns.clip(own) {
-			s.tryFeature(feature, -1)
+			s.tryFeature(attacker, feature, -1)
 		}
 	}
 	if !s.mayAdd() {
@@ -54,17 +54,17 @@ func (s *Search) flipFeatures() {
 			if i = filter.Next(i, to, float32(s.limit(rootD)-constant)); i == to {
 				break
 			}
-			s.tryFeature(int32(i), 1)
+			s.tryFeature(attacker, int32(i), 1)
 		}
 	}
 }
 
-func (s *Search) tryFeature(feature int32, sign float64) {
-	a := s.near.node
+func (s *Search) tryFeature(attacker *end, feature int32, sign float64) {
+	a := attacker.node
 	if !s.admitsFeature(a, feature, sign) {
 		return
 	}
-	s.sumAfterFeature(s.trial, &s.near, feature, sign)
+	s.sumAfterFeature(s.trial, attacker, feature, sign)
 	if move, margin := featureMove(a, feature), s.margin(s.trial, s.d(s.target)); s.beats(move, margin) {
 		s.keep(move, margin)
 	}

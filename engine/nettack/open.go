@@ -15,7 +15,8 @@ const undecidedWithin = 1e-4
 func (s *Search) Open(target int32) Opening {
 	g := s.Graph
 	s.restart(target, s.Problem.label(target))
-	s.attackers = s.chooseAttackers()
+	attackers := s.chooseAttackers()
+	s.setAttackers(attackers)
 
 	d := s.d(target)
 	margin := s.margin(s.sum, d)
@@ -23,12 +24,12 @@ func (s *Search) Open(target int32) Opening {
 		Target:       g.ID(target),
 		Label:        g.Classes()[s.label],
 		Degree:       g.Degree(target),
-		Attackers:    make([]string, len(s.attackers)),
+		Attackers:    make([]string, len(attackers)),
 		MarginBefore: margin,
 		MarginAfter:  margin,
 		Flips:        []spec.Flip{},
 	}
-	for i, a := range s.attackers {
+	for i, a := range attackers {
 		r.Attackers[i] = g.ID(a)
 	}
 	switch lead := surrogate.Lead(s.sum[:s.classes], s.label) / math.Sqrt(d); {
@@ -41,7 +42,7 @@ func (s *Search) Open(target int32) Opening {
 		r.FlipsToBreak = new(0)
 	}
 	return Opening{
-		Query:       Query{Target: target, Label: s.label, Attackers: slices.Clone(s.attackers)},
+		Query:       Query{Target: target, Label: s.label, Attackers: attackers},
 		Result:      r,
 		Budget:      s.spec.Budget.For(r.Degree),
 		UntilBroken: s.spec.UntilMisclassified,
@@ -50,8 +51,8 @@ func (s *Search) Open(target int32) Opening {
 
 func (s *Search) chooseAttackers() []int32 {
 	switch {
-	case len(s.named.attackers) > 0:
-		return slices.Clone(s.named.attackers)
+	case len(s.attackers) > 0:
+		return slices.Clone(s.attackers)
 	case s.spec.Influencers > 0:
 		return s.chooseInfluencers()
 	case s.frozen.Has(s.target):
@@ -64,8 +65,8 @@ func (s *Search) chooseAttackers() []int32 {
 // chooseInfluencers ranks the neighbours by the margin that cutting their edge to the target
 // would leave, admissible or not.
 func (s *Search) chooseInfluencers() []int32 {
-	s.describe(&s.near, s.target)
-	cut := s.edgeFlip(&s.near, false)
+	s.setAttackers([]int32{s.target})
+	cut := s.edgeFlip(&s.ends[0], false)
 	scored := make([]scoredNode, 0, len(s.neighbors.Members()))
 	for _, w := range s.neighbors.Members() {
 		if !s.frozen.Has(w) {

@@ -154,7 +154,7 @@ func (sc scenario) attack(t *testing.T, v variant) spec.Result {
 		t.Fatal(err)
 	}
 	if v.shortlistLength > 0 {
-		tables.shortlists.length, tables.shortlists.scanBelow = v.shortlistLength, 0
+		tables.tuning = tuning{shortlistLength: v.shortlistLength, hubDegree: v.shortlistLength % 5, snapshotCost: float64(v.shortlistLength % 3 * 200)}
 	}
 	if v.shortlistBytes > 0 {
 		tables.shortlists.free.Store(v.shortlistBytes)
@@ -314,10 +314,14 @@ func TestResultsDoNotDependOnHowTheSearchIsOrganised(t *testing.T) {
 	t.Parallel()
 	for seed := range *scenarios / 2 {
 		sc := randomScenario(seed, 1500)
+		if seed%5 == 0 {
+			sc.spec.Budget.Flips = 150
+		}
 		want := sc.attack(t, variant{exhaustive: true})
 		for _, v := range []variant{
 			{},
 			{shortlistLength: 2},
+			{shortlistLength: 9},
 			{shortlistLength: 20, surveyed: true},
 			{shortlistLength: 40, shards: 2},
 			{shortlistLength: 16, shortlistBytes: 5000},

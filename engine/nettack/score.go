@@ -74,10 +74,7 @@ type edgeFlip struct {
 }
 
 func (s *state) edgeFlip(attacker *end, add bool) edgeFlip {
-	f := edgeFlip{attacker: attacker, add: add, direct: attacker.node == s.target, step: -1, targetD: s.d(s.target)}
-	if add {
-		f.step = 1
-	}
+	f := edgeFlip{attacker: attacker, add: add, direct: attacker.node == s.target, step: stepOf(add), targetD: s.d(s.target)}
 	if attacker.weight > 0 {
 		f.after = 1 / (attacker.d + f.step)
 	}
@@ -86,6 +83,13 @@ func (s *state) edgeFlip(attacker *end, add bool) edgeFlip {
 	}
 	f.rescale = rescaling(attacker.d, f.step)
 	return f
+}
+
+func stepOf(add bool) float64 {
+	if add {
+		return 1
+	}
+	return -1
 }
 
 // rescaling is the factor by which a node's G changes when its d changes by step.

@@ -17,7 +17,6 @@ const noNode = -1
 // query continues the last, and it is not safe for concurrent use.
 type Search struct {
 	state
-	attackers        []int32
 	farEnds, columns span // the shard
 
 	// The best flip of this step. Before one is found, bar is what a flip must get below.
@@ -27,6 +26,8 @@ type Search struct {
 
 	surroundings surroundings
 	survey       survey
+	cuts, joins  roster
+	byDegree     []*end
 	tried        graph.Set // far ends of the present edgeFlip
 	verdicts     degreeVerdicts
 	base, trial  []float64
@@ -40,7 +41,9 @@ func (p *Problem) NewSearch(shard Shard) *Search {
 	if s == nil {
 		s = &Search{
 			state:        newState(p.Tables),
-			surroundings: newSurroundings(p.Tables),
+			surroundings: surroundings{totalLoss: p.newRow(), maxLoss: p.newRow()},
+			cuts:         roster{stale: graph.NewSet(p.Graph.Nodes())},
+			joins:        roster{stale: graph.NewSet(p.Graph.Nodes())},
 			survey:       newSurvey(p.Tables),
 			tried:        graph.NewSet(p.Graph.Nodes()),
 			base:         p.newRow(),
@@ -72,61 +75,70 @@ func (s *Search) moveTo(q Query) error {
 	if !nodes.has(q.Target) || !(span{0, int32(s.classes)}).has(q.Label) || slices.ContainsFunc(q.Attackers, func(a int32) bool { return !nodes.has(a) }) {
 		return spec.Invalidf("the query for node %d does not fit the graph", q.Target)
 	}
-	if q.Target != s.target || q.Label != s.label || len(q.Moves) < len(s.moves) || !slices.Equal(s.moves, q.Moves[:len(s.moves)]) {
+	continues := q.Target == s.target && q.Label == s.label &&
+		slices.EqualFunc(s.ends, q.Attackers, func(e end, a int32) bool { return e.node == a }) &&
+		len(q.Moves) >= len(s.moves) && slices.Equal(s.moves, q.Moves[:len(s.moves)])
+	if !continues {
 		s.restart(q.Target, q.Label)
+		s.setAttackers(q.Attackers)
 	}
-	s.attackers = append(s.attackers[:0], q.Attackers...)
 	for _, m := range q.Moves[len(s.moves):] {
 		fits := s.flipsFeatures() && int(m.other()) < s.Graph.Features().Columns
 		if m.isEdge() {
 			fits = nodes.has(m.other()) && m.other() != m.attacker() && m.other() != s.target
 		}
-		if !fits || !nodes.has(m.attacker()) {
+		if !fits || s.attacker(m.attacker()) == nil {
 			return spec.Invalidf("move %#x for node %d does not fit the graph", m, q.Target)
 		}
 		s.apply(m)
-		s.survey.follow(&s.state, m)
+		for i := range s.shifts {
+			x := &s.shifts[i]
+			s.surroundings.follow(&s.state, x)
+			s.survey.follow(&s.state, x)
+			s.cuts.follow(&s.state, x)
+			s.joins.follow(&s.state, x)
+		}
 	}
 	return nil
 }
 
 func (s *Search) restart(target, label int32) {
 	s.reset(target, label)
-	s.survey.done, s.spent = false, 0
+	s.surroundings.measure(&s.state)
+	s.survey.done, s.cuts.taken, s.joins.taken = false, false, false
+	s.spent, s.cuts.spent, s.joins.spent = 0, 0, 0
 }
 
 func (s *Search) step() Candidate {
 	s.found, s.bar = false, s.margin(s.sum, s.d(s.target))-minGain
-	s.spent = max(s.spent, 0) - freeScores*scoreCost*float64(len(s.attackers))
-	s.near.node = noNode
-	if s.flipsEdges() {
-		s.surroundings.measure(&s.state)
-	}
+	s.spent = max(s.spent, 0) - freeScores*scoreCost*float64(len(s.ends))
+
 	// Additions and attackers of low degree come first: they usually win, and a low bar rules out
 	// most of the rest.
-	slices.SortFunc(s.attackers, func(a, b int32) int { return s.overlay.Degree(a) - s.overlay.Degree(b) })
+	attackers := s.byDegree[:0]
+	for i := range s.ends {
+		attackers = append(attackers, &s.ends[i])
+	}
+	slices.SortFunc(attackers, func(a, b *end) int { return int(a.d - b.d) })
+	s.byDegree = attackers
 	for _, search := range [...]struct {
 		wanted bool
-		run    func(*Search)
+		run    func(*Search, *end)
 	}{
 		{s.flipsEdges() && s.mayAdd(), (*Search).addEdges},
 		{s.flipsEdges() && s.mayRemove(), (*Search).removeEdges},
 		{s.flipsFeatures(), (*Search).flipFeatures},
 	} {
-		if !search.wanted {
-			continue
-		}
-		for _, a := range s.attackers {
-			if s.near.node != a {
-				s.describe(&s.near, a)
+		if search.wanted {
+			for _, a := range attackers {
+				search.run(s, a)
 			}
-			search.run(s)
 		}
 	}
 	switch {
 	case s.found:
 		return s.candidate()
-	case slices.ContainsFunc(s.attackers, s.hasAdmissibleFlip):
+	case slices.ContainsFunc(attackers, s.hasAdmissibleFlip):
 		return Candidate{Finding: NoGain}
 	default:
 		return Candidate{Finding: NoneAdmissible}
@@ -175,13 +187,12 @@ func (s *Search) candidate() Candidate {
 	}
 	c := Candidate{Finding: Found, Move: s.best, Flip: flip, Broken: s.bar < 0}
 	if c.Broken && s.goal != anyClass { // the goal has passed the label, but must pass every class
-		s.describe(&s.near, a)
 		if s.best.isEdge() {
-			f := s.edgeFlip(&s.near, add)
+			f := s.edgeFlip(s.attacker(a), add)
 			s.sumAfterEdge(s.trial, &f, other)
 			d = f.targetD
 		} else {
-			s.sumAfterFeature(s.trial, &s.near, other, s.featureSign(a, other))
+			s.sumAfterFeature(s.trial, s.attacker(a), other, s.featureSign(a, other))
 		}
 		c.Broken = s.broken(s.trial, d)
 	}

@@ -1,7 +1,6 @@
 package nettack
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -11,14 +10,8 @@ import (
 	"github.com/graphsiege/graphsiege/engine/internal/simd"
 )
 
-const (
-	// shortlistBytes bounds the cache, which grows with the square of the classes.
-	shortlistBytes = 256 << 20
-	// shortlistLength is enough for nearly every walk to end on the bound.
-	shortlistLength = 128
-	// scanBelow is the size under which scanning a band is as fast as walking its shortlists.
-	scanBelow = 512
-)
+// shortlistBytes bounds the cache, which grows with the square of the classes.
+const shortlistBytes = 256 << 20
 
 // shortlists cache, for each label, rival class and band, the nodes that pull hardest from the
 // label towards the rival. All is built on first use. Once the cache is full, searches scan.
@@ -26,8 +19,6 @@ type shortlists struct {
 	tables  *Tables
 	byLabel []func() *labelIndex
 	free    atomic.Int64 // bytes
-	// The constants of the same names, which tests lower to reach every path on small graphs.
-	length, scanBelow int
 }
 
 // A labelIndex holds the extremes of the gaps between one label and each rival.
@@ -60,7 +51,7 @@ type entry struct {
 }
 
 func (s *shortlists) init(t *Tables, bytes int64) {
-	s.tables, s.length, s.scanBelow = t, shortlistLength, scanBelow
+	s.tables = t
 	s.free.Store(bytes)
 	s.byLabel = make([]func() *labelIndex, t.classes)
 	for label := range s.byLabel {
@@ -101,45 +92,53 @@ func (x *labelIndex) cell(band int, rival int32) *cell {
 	return &x.cells[band*len(x.overall)+int(rival)]
 }
 
-// list returns the first nodes of a band in the given ranking, or nil if the cache is full.
-// Searches that race to build a list build the same one.
-func (s *shortlists) list(c *cell, by ranking, band *band, label, rival int32) []entry {
-	if list := c.lists[by].Load(); list != nil {
+// list returns more than the first beyond nodes of a band in the given ranking. A list grows when
+// walks outrun it, and always keeps its order. It is nil if the cache is full, or if walking that
+// far would be slower than a scan.
+func (s *shortlists) list(c *cell, by ranking, beyond int, band *band, label, rival int32) []entry {
+	if list := c.lists[by].Load(); list != nil && len(*list) > beyond {
 		return *list
 	}
-	if !s.reserve(s.length, unsafe.Sizeof(entry{})) {
+	const growth, walkPerScanCost = 4, 32
+	t := s.tables
+	length := max(t.shortlistLength, growth*beyond)
+	if beyond > (band.to-band.from)/walkPerScanCost || !s.reserve(length-beyond, unsafe.Sizeof(entry{})) {
 		return nil
 	}
-	t := s.tables
 	a, b := t.a.gap(label, rival), t.b.gap(label, rival)
 	key := [rankings]simd.Gap{lowestA: a, lowestB: b, highestB: b.Negated()}[by]
-	list := make([]entry, 0, s.length)
-	for _, r := range lowest(key, band.from, band.to, s.length) {
-		i := int(r.position)
+	list := make([]entry, 0, length)
+	for _, r := range lowest(key, band.from, band.to, length) {
+		i := r.position()
 		list = append(list, entry{node: t.order[i], a: a.At(i), b: b.At(i)})
 	}
 	c.lists[by].Store(&list)
 	return list
 }
 
-type ranked struct {
-	key      float32
-	position int32
+// A ranked packs a key and a position into an integer that sorts by both.
+type ranked uint64
+
+func rank(key float32, position int) ranked {
+	bits := math.Float32bits(key + 0) // −0 ties with 0
+	return ranked(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | ranked(position)
 }
+
+func (r ranked) position() int { return int(uint32(r)) }
 
 // lowest returns the count lowest entries of key between two positions, in ascending order.
 // The SIMD filter skips all that cannot displace one of those kept so far.
 func lowest(key simd.Gap, from, to, count int) []ranked {
 	filter := simd.Filter{Scaled: key, Low: 1, High: 1}
-	kept := make([]ranked, 0, count)
+	kept := make([]ranked, 0, 2*count)
 	bar := float32(math.Inf(1))
 	for i := filter.Next(from, to, bar); i < to; i = filter.Next(i+1, to, bar) {
-		r := ranked{key.At(i), int32(i)}
-		at, _ := slices.BinarySearchFunc(kept, r.key, func(r ranked, key float32) int { return cmp.Compare(r.key, key) })
-		kept = slices.Insert(kept[:min(len(kept), count-1)], at, r)
-		if len(kept) == count {
-			bar = math.Nextafter32(kept[count-1].key, float32(math.Inf(-1)))
+		if kept = append(kept, rank(key.At(i), i)); len(kept) == 2*count {
+			slices.Sort(kept)
+			kept = kept[:count]
+			bar = math.Nextafter32(key.At(kept[count-1].position()), float32(math.Inf(-1)))
 		}
 	}
-	return kept
+	slices.Sort(kept)
+	return kept[:min(len(kept), count)]
 }

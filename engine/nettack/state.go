@@ -8,7 +8,7 @@ import (
 )
 
 // A state is one target's graph after some moves. Nothing in it costs time in proportion to the
-// whole graph, and its bits depend only on the target and the moves.
+// whole graph, and its bits depend only on the target, the attackers and the moves.
 type state struct {
 	*Problem
 	target, label int32
@@ -22,7 +22,11 @@ type state struct {
 	sum       []float64 // S
 	degrees   degreeSample
 
-	near, far end // scratch for the two ends of a flip
+	// ends describes the attackers. Moves keep it current, since describing a hub takes long.
+	ends []end
+	far  end // scratch
+	// shifts says what the last move did to its one or two ends.
+	shifts []shift
 }
 
 // A change is how a touched node differs from the clean graph.
@@ -32,13 +36,20 @@ type change struct {
 	gained []float64 // the clean rows of G of the neighbours it gained, less those it lost
 }
 
+// A shift is what one move did to a node.
+type shift struct {
+	node                 int32
+	weightBefore, weight float64
+	g                    []float64 // the change in its G
+}
+
 func newState(t *Tables) state {
 	return state{
 		overlay:   graph.NewOverlay(t.Graph),
 		neighbors: graph.NewSet(t.Graph.Nodes()),
 		touched:   graph.NewSet(t.Graph.Nodes()),
 		sum:       t.newRow(),
-		near:      end{scratch: t.newRow()},
+		shifts:    []shift{{g: t.newRow()}, {g: t.newRow()}},
 		far:       end{scratch: t.newRow()},
 	}
 }
@@ -59,41 +70,102 @@ func (s *state) reset(target, label int32) {
 	s.degrees = s.Tables.degrees
 }
 
+// setAttackers must come after reset, and before any move.
+func (s *state) setAttackers(attackers []int32) {
+	s.ends = slices.Grow(s.ends[:0], len(attackers))[:len(attackers)]
+	for i, a := range attackers {
+		e := &s.ends[i]
+		if e.scratch == nil {
+			e.scratch = s.newRow()
+		}
+		s.describe(e, a)
+		copy(e.scratch, e.p)
+		e.p = e.scratch
+	}
+}
+
+// attacker returns the description of a node, or nil if it is no attacker.
+func (s *state) attacker(a int32) *end {
+	for i := range s.ends {
+		if s.ends[i].node == a {
+			return &s.ends[i]
+		}
+	}
+	return nil
+}
+
 func (s *state) apply(m Move) {
 	s.moves = append(s.moves, m)
-	s.describe(&s.near, m.attacker())
 	if m.isEdge() {
-		s.applyEdge(m.attacker(), m.other())
+		s.applyEdge(s.attacker(m.attacker()), m.other())
 	} else {
-		s.applyFeature(m.attacker(), m.other())
+		s.applyFeature(s.attacker(m.attacker()), m.other())
 	}
 }
 
-func (s *state) applyEdge(a, v int32) {
-	flip := s.edgeFlip(&s.near, !s.overlay.HasEdge(a, v))
+func (s *state) applyEdge(attacker *end, v int32) {
+	a := attacker.node
+	flip := s.edgeFlip(attacker, !s.overlay.HasEdge(a, v))
 	s.sumAfterEdge(s.sum, &flip, v)
 	s.degrees = s.degrees.flipped(s.overlay.Degree(a), s.overlay.Degree(v), flip.add)
-	for _, pair := range [...][2]int32{{a, v}, {v, a}} {
-		node, other := pair[0], pair[1]
-		c, rescale := s.touch(node), rescaling(s.d(node), flip.step)
-		for k := range c.g {
-			c.g[k] *= rescale
+	s.change(func(ends []change) {
+		for i, pair := range [...][2]int32{{a, v}, {v, a}} {
+			rescale := rescaling(s.d(pair[0]), flip.step)
+			for k := range ends[i].g {
+				ends[i].g[k] *= rescale
+			}
+			addScaled(ends[i].gained, flip.step, s.G.Row(pair[1]))
 		}
-		addScaled(c.gained, flip.step, s.G.Row(other))
-		s.updateDelta(node, c)
+		s.overlay.Flip(a, v)
+		if flip.direct {
+			s.neighbors.Toggle(v)
+		}
+	}, a, v)
+}
+
+func (s *state) applyFeature(attacker *end, feature int32) {
+	sign := s.featureSign(attacker.node, feature)
+	s.sumAfterFeature(s.sum, attacker, feature, sign)
+	s.change(func(ends []change) {
+		addScaled(ends[0].g, sign/math.Sqrt(attacker.d), s.W.Row(feature))
+	}, attacker.node)
+}
+
+// change lets edit alter the nodes, and then brings all that depends on them up to date.
+func (s *state) change(edit func([]change), nodes ...int32) {
+	var changes [2]change
+	s.shifts = s.shifts[:len(nodes)]
+	for i, x := range nodes {
+		changes[i], s.shifts[i].node, s.shifts[i].weightBefore = s.touch(x), x, s.weight(x)
+		copy(s.shifts[i].g, changes[i].g)
+		s.countInAttackers(x, changes[i].g, -1)
 	}
-	s.overlay.Flip(a, v)
-	if flip.direct {
-		s.neighbors.Toggle(v)
+	edit(changes[:])
+	for i, x := range nodes {
+		c, shift := changes[i], &s.shifts[i]
+		shift.weight = s.weight(x)
+		for k, clean := range s.G.Row(x) {
+			c.delta[k], shift.g[k] = c.g[k]-clean, c.g[k]-shift.g[k]
+		}
+		s.countInAttackers(x, c.g, 1)
 	}
 }
 
-func (s *state) applyFeature(a, feature int32) {
-	sign := s.featureSign(a, feature)
-	s.sumAfterFeature(s.sum, &s.near, feature, sign)
-	c := s.touch(a)
-	addScaled(c.g, sign/math.Sqrt(s.d(a)), s.W.Row(feature))
-	s.updateDelta(a, c)
+// countInAttackers puts x, whose row of G is g, into the attackers' descriptions (sign 1), or takes
+// it out (sign −1).
+func (s *state) countInAttackers(x int32, g []float64, sign float64) {
+	list, weight := s.overlay.Neighbors(x), s.weight(x)
+	for i := range s.ends {
+		e := &s.ends[i]
+		if e.node == x {
+			e.d, e.weight, e.g = s.d(x), weight, g
+		} else if _, adjacent := slices.BinarySearch(list, e.node); adjacent {
+			e.shared += float64(sign * weight)
+		} else {
+			continue
+		}
+		addScaled(e.p, sign, g)
+	}
 }
 
 // featureSign is 1 if flipping the feature adds it, and −1 if that removes it. No flip is made
@@ -125,12 +197,6 @@ func (s *state) touch(v int32) change {
 	return c
 }
 
-func (s *state) updateDelta(v int32, c change) {
-	for k, clean := range s.G.Row(v) {
-		c.delta[k] = c.g[k] - clean
-	}
-}
-
 // changeOf returns the change of a touched node.
 func (s *state) changeOf(v int32) *change {
 	i, _ := slices.BinarySearch(s.touched.Members(), v)
@@ -142,6 +208,14 @@ func (s *state) d(v int32) float64 { return float64(s.overlay.Degree(v) + 1) }
 
 // inSum reports whether P_v is a term of S.
 func (s *state) inSum(v int32) bool { return v == s.target || s.neighbors.Has(v) }
+
+// weight returns the factor of P_v in S.
+func (s *state) weight(v int32) float64 {
+	if !s.inSum(v) {
+		return 0
+	}
+	return 1 / s.d(v)
+}
 
 func addScaled(dst []float64, scale float64, row []float64) {
 	for k, x := range row[:len(dst)] {

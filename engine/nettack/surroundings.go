@@ -1,11 +1,9 @@
 package nettack
 
-import "github.com/graphsiege/graphsiege/engine/graph"
-
-// surroundings bound, for one step, the two ways in which a far end's score departs from the
-// clean tables: it may share neighbours with the target, and its P may have drifted as earlier
-// moves changed its neighbours. Knowing both for every node would mean visiting all that lies
-// behind each hub.
+// surroundings bound the two ways in which a far end's score departs from the clean tables: it may
+// share neighbours with the target, and its P may have drifted as earlier moves changed its
+// neighbours. Knowing both for every node would mean visiting all that lies behind each hub.
+// Moves only ever raise the bounds, so following one takes no pass over the neighbourhood.
 type surroundings struct {
 	// The sum and the largest of the weights of the target's neighbours that have other neighbours.
 	totalWeight, maxWeight float64
@@ -14,52 +12,43 @@ type surroundings struct {
 	// By rival class: the sum and the largest of what the touched nodes, the target apart, can
 	// each take from the gap in a neighbour's P.
 	totalLoss, maxLoss []float64
-
-	// A touched node of low degree shifts few rows of P, by much: those are listed. The target, and a node of
-	// high degree, shift many by little: hubDrift sums the spreads of those shifts.
-	drifted  graph.Set
-	hubDrift float64
-}
-
-// hubDegree is the degree beyond which a touched node's neighbours are not listed.
-const hubDegree = 48
-
-func newSurroundings(t *Tables) surroundings {
-	return surroundings{totalLoss: t.newRow(), maxLoss: t.newRow(), drifted: graph.NewSet(t.Graph.Nodes())}
+	// The same for any pair of classes, and the target included.
+	totalDrift, maxDrift float64
 }
 
 func (r *surroundings) measure(s *state) {
-	r.totalWeight, r.maxWeight, r.twoHopPaths = 0, 0, 0
+	clear(r.totalLoss)
+	clear(r.maxLoss)
+	*r = surroundings{totalLoss: r.totalLoss, maxLoss: r.maxLoss}
 	for _, w := range s.neighbors.Members() {
-		if degree := s.overlay.Degree(w); degree > 1 {
+		if degree := s.Graph.Degree(w); degree > 1 {
 			weight := 1 / float64(degree+1)
 			r.totalWeight += weight
 			r.maxWeight = max(r.maxWeight, weight)
 			r.twoHopPaths += degree
 		}
 	}
+}
 
-	clear(r.totalLoss)
-	clear(r.maxLoss)
-	r.drifted.Clear()
-	r.hubDrift = 0
-	for i, x := range s.touched.Members() {
-		delta := s.changes[i].delta[:s.classes]
-		if list := s.overlay.Neighbors(x); len(list) > hubDegree || x == s.target {
-			r.hubDrift += spread(delta)
-		} else {
-			for _, v := range list {
-				r.drifted.Append(v)
+func (r *surroundings) follow(s *state, x *shift) {
+	if x.node != s.target && x.weight > 0 {
+		if degree := s.overlay.Degree(x.node); degree > 1 {
+			counted := x.weightBefore
+			if degree == 2 || counted == 0 { // it may not have counted until now
+				counted, r.twoHopPaths = 0, r.twoHopPaths+degree
 			}
+			r.totalWeight += max(x.weight-counted, 0)
+			r.maxWeight = max(r.maxWeight, x.weight)
 		}
-		if x == s.target {
-			continue
-		}
+	}
+
+	delta := s.changeOf(x.node).delta[:s.classes]
+	r.totalDrift += spread(x.g[:s.classes])
+	r.maxDrift = max(r.maxDrift, spread(delta))
+	if x.node != s.target {
 		for c := range delta {
-			if loss := delta[c] - delta[s.label]; loss > 0 {
-				r.totalLoss[c] += loss
-				r.maxLoss[c] = max(r.maxLoss[c], loss)
-			}
+			r.totalLoss[c] += max(x.g[c]-x.g[s.label], 0)
+			r.maxLoss[c] = max(r.maxLoss[c], delta[c]-delta[s.label])
 		}
 	}
 }

@@ -56,25 +56,12 @@ func (r *survey) raiseDiscounts(s *state, nodes []int32) {
 	}
 }
 
-// follow raises the bounds for an edge that has just been flipped. The two ends need none, as they
-// are touched; the other neighbours of an end gain whatever weight it has gained.
-func (r *survey) follow(s *state, m Move) {
-	if !r.done || !m.isEdge() {
-		return
-	}
-	added := s.overlay.HasEdge(m.attacker(), m.other())
-	for _, w := range [...]int32{m.attacker(), m.other()} {
-		if !s.neighbors.Has(w) {
-			continue
-		}
-		gain := 1 / s.d(w) // as a new neighbour of the target
-		if !added {
-			gain -= 1 / (s.d(w) + 1)
-		} else if m.attacker() != s.target {
-			continue
-		}
-		r.add(s.overlay.Neighbors(w), gain)
-		r.raiseDiscounts(s, s.overlay.Neighbors(w))
+// follow raises the bounds of a shifted node's neighbours by the weight that it has gained. A
+// neighbour that it has only just got needs no bound, being touched.
+func (r *survey) follow(s *state, x *shift) {
+	if r.done && x.node != s.target && x.weight > x.weightBefore {
+		r.add(s.overlay.Neighbors(x.node), x.weight-x.weightBefore)
+		r.raiseDiscounts(s, s.overlay.Neighbors(x.node))
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 type Tables struct {
 	*surrogate.Model
 	classes int
+	tuning
 
 	// An edge to a node v that is far from the target adds multiples of
 	//
@@ -59,7 +60,7 @@ func NewTables(g *graph.Graph, weights *mat.Dense) (*Tables, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tables{Model: model, classes: len(g.Classes()), degrees: sampleDegrees(g)}
+	t := &Tables{Model: model, classes: len(g.Classes()), tuning: tuned, degrees: sampleDegrees(g)}
 	t.order, t.bands, t.bandOfDegree = sortIntoBands(g)
 	t.fillColumns()
 	for v, s := range t.spreads {
@@ -74,7 +75,8 @@ func NewTables(g *graph.Graph, weights *mat.Dense) (*Tables, error) {
 
 func (t *Tables) fillColumns() {
 	nodes := t.Graph.Nodes()
-	t.a, t.b = newColumns(nodes, t.classes), newColumns(nodes, t.classes)
+	t.a.resize(nodes, t.classes)
+	t.b.resize(nodes, t.classes)
 	t.spreads = make([]spreads, nodes)
 	parallel.For(nodes, 4096, func(lo, hi int) {
 		a, b := make([]float64, t.classes), make([]float64, t.classes)
