@@ -64,7 +64,7 @@ func (s *Search) tryNear(e *edgeSearch, v int32) {
 	}
 	shared := min(around.totalWeight, degree*around.maxWeight)
 	if s.survey.done {
-		shared = min(shared, s.survey.of(v))
+		shared = min(shared, float64(s.survey.of(v).shared))
 	}
 	t := e.terms(&far)
 	// The weight shared with the target's neighbours moves farG, by less than 1/(2·degree) for each unit.
@@ -135,16 +135,16 @@ func (s *Search) addEdgesFromOutside(e *edgeSearch) {
 	s.survey.make(&s.state)
 	if e.baseLead-e.roundoff <= s.limit(e.rootD) {
 		s.farEnds.any(func(v int32) bool {
-			stranger := !s.inSum(v) && !s.touched.Has(v) && !s.survey.twoHop.Has(v) && s.admitsEdge(&e.edgeFlip, v)
+			stranger := !s.inSum(v) && !s.touched.Has(v) && !s.survey.visited.Has(v) && s.admitsEdge(&e.edgeFlip, v)
 			if stranger {
 				s.try(e, v)
 			}
 			return stranger
 		})
 	}
-	for _, v := range s.survey.twoHop.Members() {
+	for _, v := range s.survey.visited.Members() {
 		// A rescaling is within a half of 1, which rules out nearly all that lie behind hubs.
-		if s.farEnds.has(v) && e.baseLead-e.roundoff-s.survey.of(v)/2*float64(s.spreads[v].g) <= s.limit(e.rootD) {
+		if s.farEnds.has(v) && e.baseLead-e.roundoff-float64(s.survey.of(v).shared)/2*float64(s.spreads[v].g) <= s.limit(e.rootD) {
 			s.tryNear(e, v)
 		}
 	}

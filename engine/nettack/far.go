@@ -26,6 +26,7 @@ type hunt struct {
 	band      *band
 	rival     int32
 	constant  float64 // bounds, for the whole band, all terms without ΔA_v or ΔB_v
+	loss      float64 // what the constant allows for drift
 	low, high float32 // bound the factor of ΔB_v
 }
 
@@ -51,7 +52,8 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 		for _, r := range s.rivals {
 			h.rival, h.constant = r.class, r.base-slack
 			if e.direct {
-				h.constant += min(r.gap*band.minWeight, r.gap*band.maxWeight) - s.maxLoss(r.class, band.maxWeight) - band.aError
+				h.loss = s.maxLoss(r.class, band.maxWeight)
+				h.constant += min(r.gap*band.minWeight, r.gap*band.maxWeight) - h.loss - band.aError
 			}
 			var c *cell
 			if index != nil {
@@ -122,16 +124,23 @@ func (h *hunt) bound(x extremes) float32 {
 	return bound
 }
 
-// tryFar scores a node of the band, unless its own gaps and shared weight rule it out.
+// tryFar scores a node of the band, unless its own gaps, and what a survey knows of it, rule it out.
 func (s *Search) tryFar(h *hunt, e entry) {
 	if s.touched.Has(e.node) {
 		return
 	}
-	own := *h
+	low, room := h.low, s.limit(h.rootD)-h.constant
 	if s.survey.done {
-		own.low = max(h.low, float32(h.after-h.band.maxKappa*s.survey.of(e.node)))
+		note := s.survey.of(e.node)
+		if low = max(low, float32(h.after-h.band.maxKappa*float64(note.shared))); note.lossy&classBit(h.rival) == 0 {
+			room -= h.loss
+		}
 	}
-	if own.bound(extremes{e.a, e.b, e.b}) <= s.room(h) && s.try(h.edgeSearch, e.node) {
+	bound := min(h.high*e.b, low*e.b)
+	if h.direct {
+		bound += e.a
+	}
+	if bound <= float32(room) && s.try(h.edgeSearch, e.node) {
 		s.spent += scoreCost
 	}
 }
