@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"strings"
 	"time"
@@ -56,7 +57,7 @@ func (e Etcd) endpoints() ([]string, error) {
 // etcdPatience lets servers start together with etcd.
 const etcdPatience = 15 * time.Second
 
-func (e Etcd) connect(ctx context.Context) (*clientv3.Client, error) {
+func (e Etcd) connect(ctx context.Context, log *slog.Logger) (*clientv3.Client, error) {
 	endpoints, err := e.endpoints()
 	if err != nil {
 		return nil, err
@@ -76,14 +77,22 @@ func (e Etcd) connect(ctx context.Context) (*clientv3.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The client connects lazily, so only a call shows whether etcd is there.
+	if err := awaitAnswer(ctx, etcd); err != nil {
+		_ = etcd.Close()
+		return nil, fmt.Errorf("no answer from %s; check the URLs and certificates, and that etcd has a quorum: %w", strings.Join(endpoints, ", "), err)
+	}
+	if err := membership.AvoidSilentMembers(etcd, log); err != nil {
+		_ = etcd.Close()
+		return nil, err
+	}
+	return etcd, nil
+}
+
+// awaitAnswer makes a call, since the client connects lazily.
+func awaitAnswer(ctx context.Context, etcd *clientv3.Client) error {
 	for start := time.Now(); ; time.Sleep(100 * time.Millisecond) {
-		if _, err = membership.Get(ctx, etcd, membership.Root); err == nil {
-			return etcd, nil
-		}
-		if ctx.Err() != nil || time.Since(start) > etcdPatience {
-			_ = etcd.Close()
-			return nil, fmt.Errorf("no answer from %s; check the URLs and certificates, and that etcd has a quorum: %w", strings.Join(endpoints, ", "), err)
+		if _, err := membership.Get(ctx, etcd, membership.Root); err == nil || ctx.Err() != nil || time.Since(start) > etcdPatience {
+			return err
 		}
 	}
 }

@@ -18,7 +18,7 @@ func RunCoordinator(ctx context.Context, s Server, external Etcd, storeLocation 
 		return err
 	}
 	defer e.Close()
-	if config.Etcd, err = external.connect(ctx); err != nil {
+	if config.Etcd, err = external.connect(ctx, s.Log); err != nil {
 		return err
 	}
 	defer config.Etcd.Close()
@@ -46,7 +46,7 @@ func RunWorker(ctx context.Context, s Server, external Etcd, slots int, config w
 		return err
 	}
 	defer cache.Close()
-	etcd, err := external.connect(ctx)
+	etcd, err := external.connect(ctx, s.Log)
 	if err != nil {
 		return err
 	}

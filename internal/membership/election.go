@@ -8,7 +8,6 @@ import (
 
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	clientv3 "go.etcd.io/etcd/client/v3"
-	"go.etcd.io/etcd/client/v3/concurrency"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
@@ -18,13 +17,13 @@ import (
 // The context ends with the term, but a paused process learns that late. So every write of the
 // leader must be conditional on fence, which holds only while the term does.
 func Lead(ctx context.Context, etcd *clientv3.Client, log *slog.Logger, coordinator *pb.Member, lead func(ctx context.Context, fence clientv3.Cmp)) {
-	withSessions(ctx, etcd, log, func(ctx context.Context, session *concurrency.Session) error {
+	withLeases(ctx, etcd, log, func(ctx context.Context, lease clientv3.LeaseID) error {
 		value, err := proto.Marshal(coordinator)
 		if err != nil {
 			return err
 		}
-		key := fmt.Sprintf("%s%x", electionPrefix, session.Lease())
-		put, err := Do(ctx, etcd, clientv3.OpPut(key, string(value), clientv3.WithLease(session.Lease())))
+		key := fmt.Sprintf("%s%x", electionPrefix, lease)
+		put, err := Do(ctx, etcd, clientv3.OpPut(key, string(value), clientv3.WithLease(lease)))
 		if err != nil {
 			return err
 		}

@@ -37,15 +37,17 @@ const rereadInterval = 2 * time.Second
 
 // follow returns when its watch breaks.
 func (f *follower) follow(ctx context.Context) {
-	ctx, cancel := context.WithCancel(ctx)
+	watchCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
 	// The watch starts before the read. One that starts from a past revision joins a queue that
 	// etcd serves only every 100 ms.
 	giveUp := time.AfterFunc(callTimeout, cancel)
-	changes := f.etcd.Watch(clientv3.WithRequireLeader(ctx), f.key, append(f.options, clientv3.WithCreatedNotify())...)
+	changes := f.etcd.Watch(clientv3.WithRequireLeader(watchCtx), f.key, append(f.options, clientv3.WithCreatedNotify())...)
 	created := <-changes
 	if !giveUp.Stop() || !created.Created {
+		// A client's watches share one stream. While that is stuck on a paused member, reads must do.
+		_, _ = f.read(ctx) // the caller tries again in any case
 		return
 	}
 	reread := time.NewTicker(rereadInterval)

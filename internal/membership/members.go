@@ -3,12 +3,10 @@ package membership
 import (
 	"bytes"
 	"context"
-	"errors"
 	"log/slog"
 
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	clientv3 "go.etcd.io/etcd/client/v3"
-	"go.etcd.io/etcd/client/v3/concurrency"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
@@ -21,50 +19,17 @@ const (
 	electionPrefix = membersPrefix + "coordinators/"
 )
 
-// withSessions calls hold with one lease after another, until ctx ends. The context that it passes
-// ends with the lease.
-func withSessions(ctx context.Context, etcd *clientv3.Client, log *slog.Logger, hold func(context.Context, *concurrency.Session) error) {
-	keepTrying(ctx, func() {
-		if err := withSession(ctx, etcd, hold); ctx.Err() == nil {
-			log.Warn("lost its place in etcd; joining again", "error", err)
-		}
-	})
-}
-
-func withSession(ctx context.Context, etcd *clientv3.Client, hold func(context.Context, *concurrency.Session) error) error {
-	grantCtx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	lease, err := etcd.Grant(grantCtx, LeaseSeconds)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		// Revoking makes the member's keys go at once. If that fails, they expire.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
-		defer cancel()
-		_, _ = etcd.Revoke(ctx, lease.ID)
-	}()
-	session, err := concurrency.NewSession(etcd, concurrency.WithLease(lease.ID), concurrency.WithContext(ctx))
-	if err != nil {
-		return err
-	}
-	defer session.Orphan()
-	return hold(session.Ctx(), session)
-}
-
-var errLeaseEnded = errors.New("the lease ended")
-
 // Join lists a worker until ctx ends. Once draining is closed, it lists the worker as draining,
 // and then calls drained.
 func Join(ctx context.Context, etcd *clientv3.Client, log *slog.Logger, worker *pb.Member, draining <-chan struct{}, drained func()) {
 	worker = proto.CloneOf(worker)
-	withSessions(ctx, etcd, log, func(ctx context.Context, session *concurrency.Session) error {
+	withLeases(ctx, etcd, log, func(ctx context.Context, lease clientv3.LeaseID) error {
 		for {
 			value, err := proto.Marshal(worker)
 			if err != nil {
 				return err
 			}
-			if _, err := Do(ctx, etcd, clientv3.OpPut(workersPrefix+worker.GetId(), string(value), clientv3.WithLease(session.Lease()))); err != nil {
+			if _, err := Do(ctx, etcd, clientv3.OpPut(workersPrefix+worker.GetId(), string(value), clientv3.WithLease(lease))); err != nil {
 				return err
 			}
 			if worker.GetDraining() {
