@@ -99,7 +99,7 @@ func (c *Crew) await(ctx context.Context) (*worker, error) {
 
 func (c *Crew) dispatch() {
 	for len(c.queue) > 0 {
-		g := grant{worker: c.occupy(Depth, nil)}
+		g := grant{worker: c.occupy(Depth)}
 		if g.worker == nil {
 			if g.err = c.refusedByAll(); g.err == nil {
 				return
@@ -112,10 +112,10 @@ func (c *Crew) dispatch() {
 
 // occupy takes a place at the least busy worker that has fewer than depth of the crew's tasks for
 // each slot. It returns nil if there is none.
-func (c *Crew) occupy(depth int, except *worker) *worker {
+func (c *Crew) occupy(depth int, except ...*worker) *worker {
 	var best *worker
 	for _, w := range c.pool.workers {
-		if w == except || w.resting || best != nil && w.running*best.slots() >= best.running*w.slots() {
+		if slices.Contains(except, w) || w.resting || best != nil && w.running*best.slots() >= best.running*w.slots() {
 			continue
 		}
 		if c.running[w] < depth*w.slots() && c.refusals[w] == nil && w.takesTasks() {

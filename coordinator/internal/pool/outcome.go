@@ -3,6 +3,7 @@ package pool
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -48,20 +49,39 @@ func (c *Crew) judge(w *worker, err error, started bool, took time.Duration) out
 	}
 }
 
-// lateness is how long a task may take before it is sent to a second worker.
+// lateness is how long a task may take before it is sent to another worker.
 func (c *Crew) lateness() time.Duration {
 	c.pool.mu.Lock()
 	defer c.pool.mu.Unlock()
 	return max(minLateness, lateFactor*c.typical)
 }
 
-// understudy takes a place at an idle worker for a task that is late on another, or returns nil.
-func (c *Crew) understudy(late *worker) *worker {
+// understudy takes a place at an idle worker for a task that is late on others, or returns nil.
+func (c *Crew) understudy(late []*worker) *worker {
 	c.pool.mu.Lock()
 	defer c.pool.mu.Unlock()
-	w := c.occupy(1, late)
-	if w != nil { // the late one may be paused; new tasks should not queue there too
-		c.pool.rest(late, 2*minLateness, late.trouble)
+	idle := c.occupy(1, late...)
+	if idle != nil {
+		for _, w := range late { // it may be paused; new tasks should not queue there too
+			c.pool.rest(w, 2*minLateness, w.trouble)
+		}
 	}
-	return w
+	return idle
+}
+
+// avoid trades a place at one of those addresses for a place elsewhere, if there is one. A task
+// must not take the blame for a single machine that keeps going down.
+func (c *Crew) avoid(addresses []string, granted *worker) *worker {
+	c.pool.mu.Lock()
+	defer c.pool.mu.Unlock()
+	trusted := func(w *worker) bool { return !slices.Contains(addresses, w.member.GetAddress()) }
+	if trusted(granted) {
+		return granted
+	}
+	other := c.occupy(Depth+1, slices.DeleteFunc(slices.Clone(c.pool.workers), trusted)...)
+	if other == nil {
+		return granted
+	}
+	c.vacate(granted)
+	return other
 }

@@ -1,7 +1,7 @@
 // Package pool runs tasks on a changing set of workers.
 //
-// A lost task is not a failed task: it runs again elsewhere. A late one is sent to a second worker,
-// and the first answer counts. A task fails only if its inputs are wrong, if no worker can hold
+// A lost task is not a failed task: it runs again elsewhere. A late one is sent to another worker
+// as well, and the first answer counts. A task fails only if its inputs are wrong, if no worker can hold
 // them, or if it keeps taking its worker down.
 package pool
 

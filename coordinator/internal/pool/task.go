@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,7 @@ type Task[R any] struct {
 
 // An attempt is a task's run on one worker.
 type attempt[R any] struct {
+	worker   *worker
 	address  string
 	response R
 	err      error
@@ -51,7 +53,7 @@ func Run[R any](ctx context.Context, c *Crew, task Task[R]) (response R, err err
 		if err != nil {
 			return response, err
 		}
-		for a := range race(ctx, c, task, first) {
+		for a := range race(ctx, c, task, c.avoid(crashed, first)) {
 			if ctx.Err() != nil {
 				return response, ctx.Err()
 			}
@@ -77,30 +79,42 @@ func Run[R any](ctx context.Context, c *Crew, task Task[R]) (response R, err err
 	}
 }
 
-// race runs the task on the first worker and, if it is late, on one more that has an idle slot.
-// It yields the attempts as they end, and abandons the other when the caller stops.
+// race runs the task on the first worker and, each time that it is late, on one more that has an
+// idle slot. It yields the attempts as they end, and abandons the rest when the caller stops.
 func race[R any](ctx context.Context, c *Crew, task Task[R], first *worker) iter.Seq[attempt[R]] {
 	return func(yield func(attempt[R]) bool) {
 		ctx, abandon := context.WithCancel(ctx)
 		defer abandon()
-		attempts := make(chan attempt[R], 2)
-		go func() { attempts <- try(ctx, c, task, first) }()
-		late := time.NewTimer(c.lateness())
+		attempts, over := make(chan attempt[R]), make(chan struct{})
+		defer close(over)
+		var runners []*worker
+		enter := func(w *worker) {
+			runners = append(runners, w)
+			go func() {
+				select {
+				case attempts <- try(ctx, c, task, w):
+				case <-over:
+				}
+			}()
+		}
+		lateness := c.lateness()
+		late := time.NewTimer(lateness)
 		defer late.Stop()
 		if task.Lengthy {
 			late.Stop()
 		}
-		for running := 1; running > 0; {
+		for enter(first); len(runners) > 0; {
 			select {
 			case a := <-attempts:
-				late.Stop()
-				if running--; !yield(a) {
+				runners = slices.DeleteFunc(runners, func(w *worker) bool { return w == a.worker })
+				if !yield(a) {
 					return
 				}
 			case <-late.C:
-				if second := c.understudy(first); second != nil {
-					running++
-					go func() { attempts <- try(ctx, c, task, second) }()
+				if w := c.understudy(runners); w != nil {
+					enter(w)
+					lateness *= 2 // the task may just be slow, and must not spread over the cluster
+					late.Reset(lateness)
 				} else {
 					late.Reset(restLength)
 				}
@@ -128,5 +142,5 @@ func try[R any](ctx context.Context, c *Crew, task Task[R], w *worker) attempt[R
 	}
 	c.pool.tasks.WithLabelValues(string(outcome)).Inc()
 	c.vacate(w)
-	return attempt[R]{address: w.member.GetAddress(), response: response, err: err, outcome: outcome}
+	return attempt[R]{worker: w, address: w.member.GetAddress(), response: response, err: err, outcome: outcome}
 }
