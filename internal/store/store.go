@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -62,7 +63,17 @@ func Open(ctx context.Context, location string) (*Store, error) {
 }
 
 func openS3(ctx context.Context, location string) (*Store, error) {
-	bucket, err := blob.OpenBucket(ctx, location)
+	u, err := url.Parse(location)
+	if err != nil {
+		return nil, spec.Invalidf("opening the store: %w", err)
+	}
+	// Every object has a checksum of ours. The SDK would print a line for each that lacks one of its own.
+	const validation = "response_checksum_validation"
+	if query := u.Query(); !query.Has(validation) {
+		query.Set(validation, "when_required")
+		u.RawQuery = query.Encode()
+	}
+	bucket, err := blob.OpenBucket(ctx, u.String())
 	if err != nil {
 		return nil, spec.Invalidf("opening the store: %w", err)
 	}
