@@ -1,6 +1,8 @@
 package clustertest
 
 import (
+	"errors"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -96,9 +98,23 @@ func (p *Process) awaitListening() {
 	p.tb.Helper()
 	Await(p.tb, p.Name+" to listen", func() bool {
 		p.mustRun()
-		conn, err := net.Dial("tcp", p.Address)
-		return err == nil && conn.Close() == nil
+		return accepts(p.Address)
 	})
+}
+
+// accepts tells a server that answers from one that has only opened its port. Whatever its
+// protocol, it hangs up on a client that has nothing to say.
+func accepts(address string) bool {
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	if errors.Join(conn.(*net.TCPConn).CloseWrite(), conn.SetDeadline(time.Now().Add(time.Second))) != nil {
+		return false
+	}
+	_, err = io.Copy(io.Discard, conn)
+	return err == nil
 }
 
 func (p *Process) mustRun() {
@@ -190,7 +206,7 @@ func (p *Process) Terminate() {
 }
 
 // Restart kills the process if it is running, starts it with the same arguments, and returns once
-// it listens.
+// it answers.
 func (p *Process) Restart() {
 	p.tb.Helper()
 	p.Kill()

@@ -14,11 +14,7 @@ import (
 func Serve(tb testing.TB, user *User, args ...string) *Process {
 	tb.Helper()
 	p := &Process{Name: "serve", Address: ReserveAddress(tb), Dir: tb.TempDir()}
-	launch(tb, p, user.Command(append([]string{"serve", "--listen", p.Address, "--data-dir", p.Dir}, args...)...))
-	Await(tb, "serve to answer", func() bool {
-		p.mustRun()
-		return strings.Contains(p.Log(), "listening")
-	})
+	launch(tb, p, user.Command(append([]string{"serve", "--listen", p.Address, "--data-dir", p.Dir}, args...)...)).awaitListening()
 	return p
 }
 
