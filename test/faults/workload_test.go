@@ -1,0 +1,79 @@
+package faults
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/graphsiege/graphsiege/internal/clustertest"
+)
+
+// A workload takes a core a second or two, in dozens of segments, so that faults fit inside it.
+type workload struct {
+	plan    string
+	targets int
+}
+
+var (
+	byTargets    = workload{plan: "targets", targets: 4000}
+	byCandidates = workload{plan: "candidates", targets: 1000}
+	brief        = workload{plan: "auto", targets: 20}
+
+	bothPlans = []workload{byTargets, byCandidates}
+)
+
+// generateGraph writes a graph of about 650 kB, whose tables take about 1 MB more.
+func generateGraph(user *clustertest.User, seed int) (path string) {
+	path = filepath.Join(user.Home, fmt.Sprintf("graph-%d.gsg", seed))
+	user.Run("graph", "generate", "--nodes=6000", "--edges=24000", "--features=64", fmt.Sprint("--seed=", seed), "--out", path)
+	return path
+}
+
+// command returns the command line of the attack, with more arguments.
+func (w workload) command(user *clustertest.User, more ...string) []string {
+	return append([]string{
+		"attack", generateGraph(user, 0), "--json", "--influencers=3", "--shard", w.plan, fmt.Sprint("--targets=random:", w.targets),
+	}, more...)
+}
+
+var undisturbed struct {
+	sync.Mutex
+	outputs map[workload]string
+}
+
+// undisturbedOutput is what an embedded run prints.
+func (w workload) undisturbedOutput(t *testing.T) string {
+	t.Helper()
+	undisturbed.Lock()
+	defer undisturbed.Unlock()
+	if undisturbed.outputs == nil {
+		undisturbed.outputs = map[workload]string{}
+	}
+	if undisturbed.outputs[w] == "" {
+		user := clustertest.NewUser(t)
+		output := user.Run(w.command(user, "--shard=targets", "--workers=1")...)
+		if lines := strings.Count(output, "\n"); lines != w.targets {
+			t.Fatalf("the undisturbed run has %d lines for %d targets", lines, w.targets)
+		}
+		undisturbed.outputs[w] = output
+	}
+	return undisturbed.outputs[w]
+}
+
+// checkOutput fails the test unless got is the undisturbed output, byte for byte.
+func (w workload) checkOutput(t *testing.T, got string) {
+	t.Helper()
+	want := w.undisturbedOutput(t)
+	if got == want {
+		return
+	}
+	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
+	i := 0
+	for i < min(len(gotLines), len(wantLines))-1 && gotLines[i] == wantLines[i] {
+		i++
+	}
+	t.Fatalf("the output has %d lines for %d targets, and differs from line %d:\n got %s\nwant %s",
+		len(gotLines)-1, w.targets, i+1, gotLines[i], wantLines[i])
+}
