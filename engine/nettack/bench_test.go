@@ -49,7 +49,7 @@ func BenchmarkFlip(b *testing.B) {
 		run("exhaustive", spec.Spec{Budget: five, Exhaustive: true}, every)
 		run("hub", spec.Spec{Budget: spec.Budget{Flips: 100}}, largestHub)
 		run("hub-influencers", spec.Spec{Budget: spec.Budget{Flips: 100}, Influencers: 5}, largestHub)
-		run("hub-3000-flips", spec.Spec{Budget: spec.Budget{Flips: 3000}}, func(p *Problem) []int32 { return must(p.Targets())[:1] })
+		run("hub-whole-budget", spec.Spec{}, func(p *Problem) []int32 { return must(p.Targets())[:1] })
 		if !size.shape.Dense {
 			run("both", spec.Spec{Budget: five, Perturb: spec.EdgesAndFeatures}, every)
 		}

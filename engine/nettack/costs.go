@@ -18,8 +18,8 @@ type tuning struct {
 	shortlistLength int     // to begin with
 	scanBelow       int     // the size under which scanning a band beats walking its shortlists
 	rosterFrom      int     // the number of nodes from which a roster can pay
-	hubDegree       int     // beyond which a roster does not mark an end's neighbours as stale
+	hubDegree       int     // beyond which a shift of a node's neighbours is bounded, not followed
 	snapshotCost    float64 // for each node of a roster
 }
 
-var tuned = tuning{shortlistLength: 64, scanBelow: 512, rosterFrom: 64, hubDegree: 48, snapshotCost: 300}
+var tuned = tuning{shortlistLength: 64, scanBelow: 512, rosterFrom: 64, hubDegree: 48, snapshotCost: 400}

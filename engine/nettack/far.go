@@ -52,7 +52,9 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 		for _, r := range s.rivals {
 			h.rival, h.constant = r.class, r.base-slack
 			if e.direct {
-				h.loss = s.maxLoss(r.class, band.maxWeight)
+				if h.loss = s.maxLoss(r.class, band.maxWeight); s.survey.done {
+					h.loss = min(h.loss, s.survey.bandLoss(i, r.class))
+				}
 				h.constant += min(r.gap*band.minWeight, r.gap*band.maxWeight) - h.loss - band.aError
 			}
 			var c *cell
@@ -64,8 +66,13 @@ func (s *Search) addFarEdges(e *edgeSearch) bool {
 			if band.minDegree == band.maxDegree && !s.admitsDegree(&e.edgeFlip, band.minDegree) {
 				break
 			}
-			if c != nil && band.to-band.from >= s.scanBelow && s.walk(&h, c, allowance) {
-				continue
+			if c != nil && band.to-band.from >= s.scanBelow && s.outrun&(1<<i) == 0 {
+				if s.walk(&h, c, allowance) {
+					continue
+				}
+				if s.survey.done {
+					s.outrun |= 1 << i
+				}
 			}
 			if !s.scan(&h, allowance) {
 				return false
@@ -126,14 +133,15 @@ func (h *hunt) bound(x extremes) float32 {
 
 // tryFar scores a node of the band, unless its own gaps, and what a survey knows of it, rule it out.
 func (s *Search) tryFar(h *hunt, e entry) {
-	if s.touched.Has(e.node) {
+	if h.bound(extremes{e.a, e.b, e.b}) > s.room(h) || s.touched.Has(e.node) {
 		return
 	}
 	low, room := h.low, s.limit(h.rootD)-h.constant
 	if s.survey.done {
 		note := s.survey.of(e.node)
-		if low = max(low, float32(h.after-h.band.maxKappa*float64(note.shared))); note.lossy&classBit(h.rival) == 0 {
-			room -= h.loss
+		low = max(low, float32(h.after-h.band.maxKappa*float64(note.shared)))
+		if h.direct {
+			room -= h.loss - s.survey.loss(note, h.rival)
 		}
 	}
 	bound := min(h.high*e.b, low*e.b)

@@ -38,10 +38,7 @@ func (s *state) describeWeights(e *end, v int32) {
 	for w := range s.neighbors.Among(list) {
 		e.shared += 1 / s.d(w)
 	}
-	e.g, e.p = s.G.Row(v), s.P.Row(v)
-	if s.touched.Has(v) {
-		e.g = s.changeOf(v).g
-	}
+	e.g, e.p = s.g(v), s.P.Row(v)
 }
 
 // describeP brings e.p up to date with the moves.

@@ -31,6 +31,7 @@ type Search struct {
 	tried        graph.Set // far ends of the present edgeFlip
 	verdicts     degreeVerdicts
 	base, trial  []float64
+	outrun       uint64 // the bands whose shortlists have proved too short for this target
 	rivals       []rival
 	spent        float64 // on this target's far ends, beyond what tight bounds would need
 }
@@ -42,8 +43,8 @@ func (p *Problem) NewSearch(shard Shard) *Search {
 		s = &Search{
 			state:        newState(p.Tables),
 			surroundings: surroundings{totalLoss: p.newRow(), maxLoss: p.newRow()},
-			cuts:         roster{stale: graph.NewSet(p.Graph.Nodes())},
-			joins:        roster{stale: graph.NewSet(p.Graph.Nodes())},
+			cuts:         newRoster(p.Tables, false),
+			joins:        newRoster(p.Tables, true),
 			survey:       newSurvey(p.Tables),
 			tried:        graph.NewSet(p.Graph.Nodes()),
 			base:         p.newRow(),
@@ -106,7 +107,7 @@ func (s *Search) restart(target, label int32) {
 	s.reset(target, label)
 	s.surroundings.measure(&s.state)
 	s.survey.done, s.cuts.taken, s.joins.taken = false, false, false
-	s.spent, s.cuts.spent, s.joins.spent = 0, 0, 0
+	s.spent, s.cuts.spent, s.joins.spent, s.outrun = 0, 0, 0, 0
 }
 
 func (s *Search) step() Candidate {

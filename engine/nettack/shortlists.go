@@ -99,7 +99,7 @@ func (s *shortlists) list(c *cell, by ranking, beyond int, band *band, label, ri
 	if list := c.lists[by].Load(); list != nil && len(*list) > beyond {
 		return *list
 	}
-	const growth, walkPerScanCost = 4, 32
+	const growth, walkPerScanCost = 4, 128
 	t := s.tables
 	length := max(t.shortlistLength, growth*beyond)
 	if beyond > (band.to-band.from)/walkPerScanCost || !s.reserve(length-beyond, unsafe.Sizeof(entry{})) {

@@ -203,6 +203,14 @@ func (s *state) changeOf(v int32) *change {
 	return &s.changes[i]
 }
 
+// g returns v's row of G.
+func (s *state) g(v int32) []float64 {
+	if s.touched.Has(v) {
+		return s.changeOf(v).g
+	}
+	return s.G.Row(v)
+}
+
 // d returns v's degree plus one.
 func (s *state) d(v int32) float64 { return float64(s.overlay.Degree(v) + 1) }
 

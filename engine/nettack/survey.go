@@ -15,18 +15,28 @@ type survey struct {
 	notes   []note // for the visited nodes; made by the first survey
 	// maxDiscount bounds κ_v·shared_v over the untouched nodes of each band.
 	maxDiscount []float64
+
+	// Drift is kept as a loss: how far each rival has gained on the label, in P_v/(d_v+1).
+	losses  []float64 // a row for each note that has one, after a row of zeros
+	maxLoss []float64 // a row for each band
+	// hubLoss bounds what touched hubs add, which shift too many rows to list, each by little.
+	hubLoss []float64
 }
 
 // A note is what a survey knows of an untouched node.
 type note struct {
 	shared float32 // bounds the weight that it shares with the target's neighbours
-	lossy  uint32  // has the classBit of each rival towards which its P may have drifted
+	row    int32   // of losses
 }
 
-func classBit(class int32) uint32 { return 1 << (class % 32) }
-
 func newSurvey(t *Tables) survey {
-	return survey{visited: graph.NewSet(t.Graph.Nodes()), maxDiscount: make([]float64, len(t.bands))}
+	return survey{
+		visited:     graph.NewSet(t.Graph.Nodes()),
+		maxDiscount: make([]float64, len(t.bands)),
+		losses:      make([]float64, t.classes),
+		maxLoss:     make([]float64, len(t.bands)*t.classes),
+		hubLoss:     make([]float64, t.classes),
+	}
 }
 
 func (r *survey) make(s *state) {
@@ -38,13 +48,16 @@ func (r *survey) make(s *state) {
 	}
 	r.done = true
 	r.visited.Clear()
+	r.losses = r.losses[:s.classes]
 	clear(r.maxDiscount)
+	clear(r.maxLoss)
+	clear(r.hubLoss)
 	for _, w := range s.neighbors.Members() {
 		r.share(s.overlay.Neighbors(w), 1/s.d(w))
 	}
 	r.raiseDiscounts(s, r.visited.Members())
 	for _, x := range s.touched.Members() {
-		r.noteDrift(s, x)
+		r.noteDrift(s, x, s.changeOf(x).delta)
 	}
 }
 
@@ -58,7 +71,7 @@ func (r *survey) follow(s *state, x *shift) {
 		r.share(s.overlay.Neighbors(x.node), x.weight-x.weightBefore)
 		r.raiseDiscounts(s, s.overlay.Neighbors(x.node))
 	}
-	r.noteDrift(s, x.node)
+	r.noteDrift(s, x.node, x.g)
 }
 
 func (r *survey) visit(v int32) *note {
@@ -85,20 +98,44 @@ func (r *survey) raiseDiscounts(s *state, nodes []int32) {
 	}
 }
 
-func (r *survey) noteDrift(s *state, x int32) {
+// noteDrift records that the G of x has changed by shift.
+func (r *survey) noteDrift(s *state, x int32, shift []float64) {
 	if x == s.target || s.attacker(s.target) == nil { // only a direct addition brings a far P into S
 		return
 	}
-	var lossy uint32
-	delta := s.changeOf(x).delta
-	for c := range int32(s.classes) {
-		if delta[c] > delta[s.label] {
-			lossy |= classBit(c)
+	if s.Graph.Degree(x) > s.hubDegree {
+		delta := s.changeOf(x).delta
+		for c := range r.hubLoss {
+			r.hubLoss[c] = max(r.hubLoss[c], delta[c]-delta[s.label])
+		}
+		return
+	}
+	for _, v := range s.Graph.Neighbors(x) {
+		if s.touched.Has(v) || s.inSum(v) {
+			continue
+		}
+		n := r.visit(v)
+		if n.row == 0 {
+			n.row = int32(len(r.losses) / s.classes)
+			r.losses = append(r.losses, r.losses[:s.classes]...)
+		}
+		degree := s.Graph.Degree(v)
+		losses, highest := r.losses[int(n.row)*s.classes:], r.maxLoss[int(s.bandOfDegree[degree])*s.classes:]
+		for c := range s.classes {
+			losses[c] += (shift[c] - shift[s.label]) / float64(degree+2)
+			highest[c] = max(highest[c], losses[c])
 		}
 	}
-	for _, v := range s.overlay.Neighbors(x) {
-		r.visit(v).lossy |= lossy
-	}
+}
+
+// loss bounds the drift of a noted node towards a rival.
+func (r *survey) loss(n note, rival int32) float64 {
+	return r.losses[int(n.row)*len(r.hubLoss)+int(rival)] + r.hubLoss[rival]
+}
+
+// bandLoss bounds the loss of any node in a band.
+func (r *survey) bandLoss(band int, rival int32) float64 {
+	return r.maxLoss[band*len(r.hubLoss)+int(rival)] + r.hubLoss[rival]
 }
 
 func (r *survey) of(v int32) note {
