@@ -58,11 +58,20 @@ func Start(tb testing.TB, options Options) *Cluster {
 		c.launchWorker(Binary(tb))
 	}
 	c.AwaitListed(slices.Concat(c.Coordinators, c.Workers)...)
-	// A job's plan depends on the workers that its coordinator has heard of.
-	for _, p := range c.Coordinators {
-		Await(tb, p.Name+" to know its workers", func() bool { return strings.Count(p.Log(), "worker joined") >= options.Workers })
-	}
+	c.awaitKnown(c.Workers...)
 	return c
+}
+
+// awaitKnown returns once the running coordinators have heard of the workers, on whom a job's plan depends.
+func (c *Cluster) awaitKnown(workers ...*Process) {
+	c.tb.Helper()
+	for _, coordinator := range c.Coordinators {
+		for _, w := range workers {
+			Await(c.tb, coordinator.Name+" to hear of "+w.Name, func() bool {
+				return !coordinator.Running() || strings.Contains(coordinator.Log(), w.Address)
+			})
+		}
+	}
 }
 
 // launchMember takes the command and then its own arguments.
@@ -96,6 +105,7 @@ func (c *Cluster) AddWorker(args ...string) *Process {
 	c.tb.Helper()
 	p := c.launchWorker(Binary(c.tb), args...)
 	c.AwaitListed(p)
+	c.awaitKnown(p)
 	return p
 }
 

@@ -19,7 +19,7 @@ const HangTimeout = 3 * time.Minute
 // Await returns once the condition holds, and fails the test if it never does.
 func Await(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
-	for start := time.Now(); !holds(); time.Sleep(min(time.Millisecond+time.Since(start)/8, 100*time.Millisecond)) {
+	for start := time.Now(); !holds(); time.Sleep(min(time.Millisecond+time.Since(start)/8, 25*time.Millisecond)) {
 		if time.Since(start) > HangTimeout {
 			tb.Fatalf("gave up waiting for %s", what)
 		}

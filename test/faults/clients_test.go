@@ -50,11 +50,7 @@ func TestCancelThenResume(t *testing.T) {
 func TestDeletedJobLeavesNoFiles(t *testing.T) {
 	parallelUnlessShort(t)
 	c := clustertest.Start(t, clustertest.Options{Coordinators: 2, Workers: 2})
-	leader := c.Leader()
-	standby := c.Coordinators[0]
-	if standby == leader {
-		standby = c.Coordinators[1]
-	}
+	leader, standby := leaderAndStandby(c)
 	s := server{c.User, standby.Address, clustertest.NewClient(t, client.Config{Addresses: []string{standby.Address}, Token: c.ClientToken})}
 	a := s.attack(t, byTargets)
 	a.strike(leader.Pause)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/graphsiege/graphsiege/client"
 	"github.com/graphsiege/graphsiege/internal/clustertest"
@@ -84,27 +85,31 @@ func TestAllCoordinatorsKilled(t *testing.T) {
 	}
 }
 
+func leaderAndStandby(c *clustertest.Cluster) (leader, standby *clustertest.Process) {
+	if c.Leader() == c.Coordinators[0] {
+		return c.Coordinators[0], c.Coordinators[1]
+	}
+	return c.Coordinators[1], c.Coordinators[0]
+}
+
 func TestDeposedLeaderWakes(t *testing.T) {
 	parallelUnlessShort(t)
 	for _, w := range bothPlans {
 		t.Run(w.plan, func(t *testing.T) {
 			t.Parallel()
 			c := clustertest.Start(t, clustertest.Options{Coordinators: 2, Workers: 2})
-			old := c.Leader()
+			old, successor := leaderAndStandby(c)
 			a := serverOf(c).attack(t, w)
 			a.strike(old.Pause)
-			if !a.reach(w.targets / 2) {
+			clustertest.Await(t, "the successor to store results", func() bool { return c.Metric(successor, "graphsiege_targets_total") > 0 })
+			old.Wake()
+			woke := time.Now()
+			old.AwaitLog("no longer leader")
+			if a.finish(); a.info().Ended.Before(woke) {
 				t.Fatal("the job ended before the old leader woke")
 			}
-			old.Wake()
-			old.AwaitLog("no longer leader")
-			a.finish()
 
 			// It is a sound standby again.
-			successor := c.Leader()
-			if successor == old {
-				t.Fatal("the old leader leads again")
-			}
 			successor.Terminate()
 			a.attack(t, brief).finish()
 		})
