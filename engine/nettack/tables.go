@@ -1,6 +1,7 @@
 package nettack
 
 import (
+	"cmp"
 	"math"
 	"sync"
 
@@ -50,8 +51,9 @@ const maxSpread = 1e30
 
 // TableBytes estimates the memory of the tables for a graph, without the graph itself.
 func TableBytes(info spec.GraphInfo) int64 {
-	const perClass, perNode = 2*8 + 2*4, 32
-	return int64(info.Nodes) * int64(perClass*(info.Classes+simd.Lanes-1)+perNode)
+	const perClass, perRow = 2*8 + 2*4, 32
+	rows := int64(info.Nodes) + int64(cmp.Or(info.Features, info.Nodes)) // of the tables, and of the weights
+	return rows * int64(perClass*(info.Classes+simd.Lanes-1)+perRow)
 }
 
 // NewTables applies weights, of features × classes, to g. Its errors match [spec.ErrInvalid].
