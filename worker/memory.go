@@ -74,12 +74,26 @@ func (e *entry) load(load func() (any, error)) {
 		}
 		if e.err != nil { // the next request tries afresh
 			e.memory.mu.Lock()
-			delete(e.memory.entries, e.key)
+			e.unlist()
 			e.memory.mu.Unlock()
 			e.cleanUp()
 		}
 	}()
 	e.value, e.err = load()
+}
+
+// unlist must be called with the lock held.
+func (e *entry) unlist() {
+	if e.memory.entries[e.key] == e {
+		delete(e.memory.entries, e.key)
+	}
+}
+
+// forgetAll makes every key load afresh. The old values are dropped as room is needed.
+func (m *memory) forgetAll() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	clear(m.entries)
 }
 
 // pin adds a user to an entry that has one already.
@@ -165,7 +179,7 @@ func (m *memory) dropOldest() bool {
 		return false
 	}
 	e := m.idle.Remove(oldest).(*entry)
-	delete(m.entries, e.key)
+	e.unlist()
 	m.mu.Unlock()
 	e.cleanUp()
 	return true

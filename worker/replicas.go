@@ -33,7 +33,9 @@ type replicas struct {
 	log     *slog.Logger
 
 	mu       sync.Mutex
-	arriving map[string]int64 // the full sizes of the files being fetched, by name
+	arriving map[string]int64       // the full sizes of the files being fetched, by name
+	verified map[string]os.FileInfo // by path
+	changed  int                    // see Cache.era
 }
 
 func openReplicas(c CacheConfig, sources *sources) (*replicas, error) {
@@ -44,6 +46,7 @@ func openReplicas(c CacheConfig, sources *sources) (*replicas, error) {
 		sources:  sources,
 		log:      c.Log,
 		arriving: map[string]int64{},
+		verified: map[string]os.FileInfo{},
 	}
 	if err := os.MkdirAll(r.dir, 0o700); err != nil {
 		return nil, err
@@ -59,7 +62,12 @@ func (r *replicas) close() error { return errors.Join(r.sources.close(), r.lock.
 // open returns a verified, read-only mapping of the artifact. Only one call for an artifact may
 // be in flight.
 func (r *replicas) open(ctx context.Context, source string, artifact *pb.Artifact) (mmap.MMap, error) {
-	data, err := r.mapOrFetch(ctx, source, artifact)
+	path := r.path(artifact)
+	r.setVerified(path, nil)
+	data, err := r.mapOrFetch(ctx, path, source, artifact)
+	if info, statErr := os.Stat(path); err == nil && statErr == nil {
+		r.setVerified(path, info)
+	}
 	if _, local := errors.AsType[syscall.Errno](err); local {
 		// One worker's bad disk must not fail a job that another can run.
 		return nil, spec.Errorf(spec.ErrExhausted, "the worker cannot use its data directory: %w", err)
@@ -67,8 +75,11 @@ func (r *replicas) open(ctx context.Context, source string, artifact *pb.Artifac
 	return data, err
 }
 
-func (r *replicas) mapOrFetch(ctx context.Context, source string, artifact *pb.Artifact) (mmap.MMap, error) {
-	path := filepath.Join(r.dir, wire.DigestFileName(artifact.GetDigest()))
+func (r *replicas) path(artifact *pb.Artifact) string {
+	return filepath.Join(r.dir, wire.DigestFileName(artifact.GetDigest()))
+}
+
+func (r *replicas) mapOrFetch(ctx context.Context, path, source string, artifact *pb.Artifact) (mmap.MMap, error) {
 	switch data, err := mapFile(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err == nil && wire.Digest(data) == artifact.GetDigest():

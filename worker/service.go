@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
+	"gonum.org/v1/gonum/mat"
 	"google.golang.org/grpc"
 
 	"github.com/graphsiege/graphsiege/engine/dataset"
@@ -24,20 +25,27 @@ type service struct {
 	*Worker
 }
 
-// begin accepts a task, and tells the coordinator so.
-func begin(ctx context.Context, task *pb.Task) error {
+// run accepts a task, tells the coordinator so, and does it.
+func (s service) run(ctx context.Context, task *pb.Task, do func() error) error {
 	if task.GetVersion() != version.String() {
 		return spec.Errorf(spec.ErrUnavailable, "this worker runs version %s, not %s", version.String(), task.GetVersion())
 	}
-	return grpc.SendHeader(ctx, nil)
+	if err := grpc.SendHeader(ctx, nil); err != nil {
+		return err
+	}
+	return s.Cache.guarded(task, do)
 }
 
-// beginJob is begin for a task that needs the job's tables and targets.
-func (s service) beginJob(ctx context.Context, task *pb.Task) (j *job, release func(), err error) {
-	if err := begin(ctx, task); err != nil {
-		return nil, nil, err
-	}
-	return s.Cache.job(ctx, task)
+// withJob is run for a task that needs the job's tables and targets.
+func (s service) withJob(ctx context.Context, task *pb.Task, do func(*job) error) error {
+	return s.run(ctx, task, func() error {
+		j, release, err := s.Cache.job(ctx, task)
+		if err != nil {
+			return err
+		}
+		defer release()
+		return do(j)
+	})
 }
 
 func (s service) newSearch(j *job, shard nettack.Shard) *turnTaker {
@@ -46,70 +54,68 @@ func (s service) newSearch(j *job, shard nettack.Shard) *turnTaker {
 
 func (s service) Train(request *pb.TrainRequest, stream pb.WorkerService_TrainServer) error {
 	ctx := stream.Context()
-	if err := begin(ctx, request.GetTask()); err != nil {
-		return err
-	}
-	in, release, err := s.Cache.inputs(ctx, request.GetTask())
-	if err != nil {
-		return err
-	}
-	defer release()
-	if err := nettack.Check(in.graph, in.spec); err != nil {
-		return err
-	}
-	// Training needs about as much memory as the tables will.
-	unreserve, err := s.Cache.memory.reserve("training on this graph", nettack.TableBytes(in.graph.Info()))
-	if err != nil {
-		return err
-	}
-	defer unreserve()
-	weights, err := surrogate.Train(ctx, in.graph, in.graph.Split(in.spec.Seed))
-	if err != nil {
-		return err
-	}
-	return wire.SendChunks(bytes.NewReader(dataset.EncodeWeights(weights)), func(chunk []byte) error {
-		return stream.Send(&pb.TrainResponse{Chunk: chunk})
+	return s.run(ctx, request.GetTask(), func() error {
+		weights, err := s.train(ctx, request.GetTask())
+		if err != nil {
+			return err
+		}
+		return wire.SendChunks(bytes.NewReader(dataset.EncodeWeights(weights)), func(chunk []byte) error {
+			return stream.Send(&pb.TrainResponse{Chunk: chunk})
+		})
 	})
 }
 
-func (s service) Prepare(ctx context.Context, request *pb.PrepareRequest) (*pb.PrepareResponse, error) {
-	j, release, err := s.beginJob(ctx, request.GetTask())
+func (s service) train(ctx context.Context, task *pb.Task) (*mat.Dense, error) {
+	in, release, err := s.Cache.inputs(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	list := make([]byte, 0, 4*len(j.targets))
-	flips := 0
-	for _, target := range j.targets {
-		list = binary.LittleEndian.AppendUint32(list, uint32(target))
-		flips += j.spec.Budget.For(j.graph.Degree(target))
+	if err := nettack.Check(in.graph, in.spec); err != nil {
+		return nil, err
 	}
-	return &pb.PrepareResponse{Overview: wire.EncodeOverview(j.overview()), TargetsChecksum: crc32.ChecksumIEEE(list), Flips: uint64(flips)}, nil
+	// Training needs about as much memory as the tables will.
+	unreserve, err := s.Cache.memory.reserve("training on this graph", nettack.TableBytes(in.graph.Info()))
+	if err != nil {
+		return nil, err
+	}
+	defer unreserve()
+	return surrogate.Train(ctx, in.graph, in.graph.Split(in.spec.Seed))
+}
+
+func (s service) Prepare(ctx context.Context, request *pb.PrepareRequest) (*pb.PrepareResponse, error) {
+	response := new(pb.PrepareResponse)
+	return response, s.withJob(ctx, request.GetTask(), func(j *job) error {
+		list := make([]byte, 0, 4*len(j.targets))
+		for _, target := range j.targets {
+			list = binary.LittleEndian.AppendUint32(list, uint32(target))
+			response.Flips += uint64(j.spec.Budget.For(j.graph.Degree(target)))
+		}
+		response.Overview, response.TargetsChecksum = wire.EncodeOverview(j.overview()), crc32.ChecksumIEEE(list)
+		return nil
+	})
 }
 
 // eachOpening opens a range of a job's targets, one after another.
 func (s service) eachOpening(ctx context.Context, task *pb.Task, targets *pb.Range, use func(nettack.Searcher, nettack.Opening) error) error {
-	j, release, err := s.beginJob(ctx, task)
-	if err != nil {
-		return err
-	}
-	defer release()
-	from, to := int(targets.GetFrom()), int(targets.GetTo())
-	if from > to || to > len(j.targets) {
-		return spec.Invalidf("the job has %d targets, not %d to %d", len(j.targets), from, to)
-	}
-	search := s.newSearch(j, nettack.Whole)
-	defer search.close()
-	for _, target := range j.targets[from:to] {
-		opening, err := search.open(ctx, target)
-		if err != nil {
-			return err
+	return s.withJob(ctx, task, func(j *job) error {
+		from, to := int(targets.GetFrom()), int(targets.GetTo())
+		if from > to || to > len(j.targets) {
+			return spec.Invalidf("the job has %d targets, not %d to %d", len(j.targets), from, to)
 		}
-		if err := use(search, opening); err != nil {
-			return err
+		search := s.newSearch(j, nettack.Whole)
+		defer search.close()
+		for _, target := range j.targets[from:to] {
+			opening, err := search.open(ctx, target)
+			if err != nil {
+				return err
+			}
+			if err := use(search, opening); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (s service) OpenTargets(ctx context.Context, request *pb.OpenTargetsRequest) (*pb.OpenTargetsResponse, error) {
@@ -136,16 +142,12 @@ func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest
 	if shard.Index >= shard.Count {
 		return nil, spec.Invalidf("there is no shard %d of %d", shard.Index, shard.Count)
 	}
-	j, release, err := s.beginJob(ctx, request.GetTask())
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	search := s.newSearch(j, shard)
-	defer search.close()
-	candidates, err := search.Best(ctx, wire.Each(request.GetQueries(), taskwire.DecodeQuery))
-	if err != nil {
-		return nil, err
-	}
-	return &pb.SearchShardResponse{Candidates: wire.Each(candidates, taskwire.EncodeCandidate)}, nil
+	response := new(pb.SearchShardResponse)
+	return response, s.withJob(ctx, request.GetTask(), func(j *job) error {
+		search := s.newSearch(j, shard)
+		defer search.close()
+		candidates, err := search.Best(ctx, wire.Each(request.GetQueries(), taskwire.DecodeQuery))
+		response.Candidates = wire.Each(candidates, taskwire.EncodeCandidate)
+		return err
+	})
 }

@@ -16,11 +16,13 @@ import (
 	grpcprom "github.com/grpc-ecosystem/go-grpc-middleware/providers/prometheus"
 	validation "github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/protovalidate"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/status"
 
 	"github.com/graphsiege/graphsiege/internal/wire"
 )
@@ -89,7 +91,10 @@ func finish(log *slog.Logger, err *error) {
 		log.Error("a handler panicked", "cause", cause, "stack", string(debug.Stack()))
 		*err = fmt.Errorf("internal error: %v", cause)
 	}
-	*err = wire.EncodeError(*err)
+	if *err = wire.EncodeError(*err); status.Code(*err) == codes.InvalidArgument {
+		// A broken rule's details repeat its message over dozens of lines of grpcurl's output.
+		*err = status.Error(codes.InvalidArgument, status.Convert(*err).Message())
+	}
 }
 
 // Serve answers on the listener until the server is shut down, which is no error.

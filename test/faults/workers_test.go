@@ -142,6 +142,26 @@ func TestCorruptReplicaIsFetchedAgain(t *testing.T) {
 	worker.AwaitLog("a cached replica is corrupt")
 }
 
+func TestReplicaChangedWhileInUseIsFetchedAgain(t *testing.T) {
+	parallelUnlessShort(t)
+	c := clustertest.Start(t, clustertest.Options{Workers: 1})
+	worker := c.Workers[0]
+	a := serverOf(c).attack(t, byTargets)
+	a.strike(func() {
+		replica := filepath.Join(worker.Dir, "replicas", wire.DigestFileName(a.info().Graph))
+		check(t, os.Chmod(replica, 0o600))
+		f, err := os.OpenFile(replica, os.O_WRONLY, 0)
+		check(t, err)
+		defer f.Close()
+		// Zeros in the lists of neighbours are valid nodes, so only the results would show them.
+		const headerBytes, offsetBytes = 120, 8
+		_, err = f.WriteAt(make([]byte, 4096), headerBytes+offsetBytes*int64(a.info().Overview.Graph.Nodes+1))
+		check(t, err)
+	})
+	a.finish()
+	worker.AwaitLog("a cached replica is corrupt")
+}
+
 func TestWorkerWithBrokenDiskIsPassedOver(t *testing.T) {
 	parallelUnlessShort(t)
 	c := clustertest.Start(t, clustertest.Options{Workers: 1})
