@@ -110,9 +110,12 @@ func (c *Client) Artifacts(ctx context.Context) iter.Seq2[spec.Artifact, error] 
 	})
 }
 
-// NameArtifact points a name at an artifact, whatever it pointed at before. A name is up to 128
-// letters, digits, dots, dashes and underscores.
+// NameArtifact points a name at an artifact, in place of any other of its kind. A name is up to
+// 128 letters, digits, dots, dashes and underscores.
 func (c *Client) NameArtifact(ctx context.Context, reference, name string) (spec.Artifact, error) {
+	if err := spec.CheckName(name); err != nil {
+		return spec.Artifact{}, err
+	}
 	response, err := callArtifacts(ctx, c, pb.ArtifactServiceClient.NameArtifact, &pb.NameArtifactRequest{Reference: reference, Name: name})
 	return wire.DecodeArtifact(response.GetArtifact()), err
 }

@@ -122,6 +122,12 @@ func (s artifactService) NameArtifact(ctx context.Context, request *pb.NameArtif
 	if err != nil {
 		return nil, err
 	}
+	switch holder, err := s.ledger.Artifact(ctx, request.GetName()); {
+	case err == nil && holder.GetKind() != artifact.GetKind():
+		return nil, spec.Errorf(spec.ErrConflict, "%q is the name of a %v", request.GetName(), wire.DecodeArtifact(holder).Kind)
+	case err != nil && !errors.Is(err, spec.ErrNotFound):
+		return nil, err
+	}
 	if err := s.ledger.Name(ctx, artifact.GetDigest(), request.GetName()); err != nil {
 		return nil, err
 	}

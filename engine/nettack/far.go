@@ -96,8 +96,10 @@ func (s *Search) maxLoss(rival int32, maxWeight float64) float64 {
 // listRivals keeps the classes that some band might lift above the bar, with the nearest first.
 func (s *Search) listRivals(e *edgeSearch, index *labelIndex) {
 	s.rivals = s.rivals[:0]
-	g, widest := e.attacker.g, &s.bands[0]
-	h := hunt{edgeSearch: e, high: float32(e.after), low: float32(e.after - s.maxDiscount(widest.maxKappa, 0.5))}
+	// The band of the lowest degrees has the largest κ and weights, and κ·degree is always below a half.
+	const maxKappaDegree = 0.5
+	g, lowest := e.attacker.g, &s.bands[0]
+	h := hunt{edgeSearch: e, high: float32(e.after), low: float32(e.after - s.maxDiscount(lowest.maxKappa, maxKappaDegree))}
 	for c := range int32(s.classes) {
 		if !s.isRival(c) {
 			continue
@@ -106,7 +108,7 @@ func (s *Search) listRivals(e *edgeSearch, index *labelIndex) {
 		if index != nil {
 			h.constant = r.base - e.roundoff - s.maxError
 			if e.direct {
-				h.constant += min(0, r.gap*widest.maxWeight) - s.maxLoss(c, widest.maxWeight)
+				h.constant += min(0, r.gap*lowest.maxWeight) - s.maxLoss(c, lowest.maxWeight)
 			}
 			if h.bound(index.overall[c]) > s.room(&h) {
 				continue

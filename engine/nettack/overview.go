@@ -2,6 +2,7 @@ package nettack
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
@@ -19,10 +20,22 @@ func (p *Problem) Overview() spec.Overview {
 	if p.spec.Surrogate != "" && !p.Graph.HasSplit() {
 		note("The test nodes come from a random split (seed %d), so the given surrogate may have been trained on some.", p.spec.Seed)
 	}
-	if o.Accuracy.Weak() {
-		note("The surrogate (%.3f) barely beats naming the most common class (%.3f), so these results say little.", o.Accuracy.Correct, o.Accuracy.Majority)
+	if p.goal != anyClass {
+		note("Margins are against class %s alone, and a target survives unless that class is predicted, even if another wrong one is.", p.spec.TargetClass)
+	}
+	switch a := o.Accuracy; {
+	case p.blank():
+		note("Every weight of the surrogate is zero, so every target is undecided. Are the features all zero, or nearly?")
+	case a.Weak() && a.Correct > a.Majority:
+		note("The surrogate (%.3f) barely beats naming the most common class (%.3f), so these results say little.", a.Correct, a.Majority)
+	case a.Weak():
+		note("The surrogate (%.3f) does not even beat naming the most common class (%.3f), so these results say little.", a.Correct, a.Majority)
 	}
 	return o
+}
+
+func (t *Tables) blank() bool {
+	return !slices.ContainsFunc(t.W.Data, func(w float64) bool { return w != 0 })
 }
 
 // An evaluation is the surrogate's showing on the test nodes of one seed's split.

@@ -98,7 +98,7 @@ func randomScenario(seed, maxNodes int) scenario {
 	if s.Perturb != spec.Features {
 		s.DegreeTest = pickOne(r, spec.Constraint{Use: spec.Off}, spec.Constraint{Use: spec.On}, spec.Constraint{Threshold: 0.05})
 	}
-	if s.Perturb != spec.Edges {
+	if s.Perturb != spec.Edges && s.Only != spec.RemoveOnly {
 		s.CooccurrenceTest = pickOne(r, spec.Constraint{}, spec.Constraint{Use: spec.Off}, spec.Constraint{Threshold: 0.83})
 	}
 	if label := g.Label(sc.target); label != graph.NoLabel && r.IntN(5) == 0 {

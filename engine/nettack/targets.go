@@ -36,13 +36,26 @@ func (p *Problem) Targets() ([]int32, error) {
 		nodes = p.eligible(p.Graph.Split(p.spec.Seed).Nodes(graph.Test))
 	default:
 		if nodes = p.paperTargets(random); len(nodes) == 0 {
-			return nil, spec.Invalidf("the surrogate gets no test node clearly right, so the paper's rule picks no target; name the targets, or ask for all")
+			return nil, p.whyNoPaperTargets()
 		}
 	}
 	if len(nodes) == 0 {
 		return nil, spec.Invalidf("the target set %q is empty", want.Set)
 	}
 	return nodes, nil
+}
+
+func (p *Problem) whyNoPaperTargets() error {
+	cause := "the surrogate gets no test node clearly right"
+	switch {
+	case p.blank():
+		return spec.Invalidf("every weight of the surrogate is zero, so it predicts nothing; are the features all zero, or nearly?")
+	case p.evaluate(p.spec.Seed).accuracy.Nodes == 0:
+		cause = "the split has no labelled test node"
+	case p.goal != anyClass:
+		cause += " outside the target class"
+	}
+	return spec.Invalidf("%s, so the paper's rule picks no target; name the targets, or ask for all", cause)
 }
 
 func (p *Problem) everyNode() []int32 {

@@ -1,6 +1,9 @@
 package spec
 
-import "time"
+import (
+	"regexp"
+	"time"
+)
 
 // An Artifact is an immutable file that a cluster keeps.
 type Artifact struct {
@@ -10,6 +13,16 @@ type Artifact struct {
 	Size    int64        `json:"size"`
 	Names   []string     `json:"names"`
 	Created time.Time    `json:"created"`
+}
+
+var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,127}$`)
+
+// CheckName reports, as an [ErrInvalid], why name cannot be an artifact's.
+func CheckName(name string) error {
+	if !namePattern.MatchString(name) {
+		return Invalidf("%.140q is not a name: use up to 128 letters, digits, dots, dashes and underscores, beginning with a letter or digit", name)
+	}
+	return nil
 }
 
 // ArtifactKind says what an artifact holds.

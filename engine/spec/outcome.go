@@ -5,7 +5,7 @@ type Status uint8
 
 // The values of Status.
 const (
-	Survived     Status = iota // still classified correctly; this is no proof of robustness
+	Survived     Status = iota // still correct, or not of the target class; no proof of robustness
 	Broken                     // correct at first, and wrong after some flip
 	Blocked                    // still correct, but the search stopped as constrained or without attackers
 	AlreadyWrong               // misclassified in the clean graph
@@ -31,7 +31,7 @@ const (
 	StopMisclassified             // the prediction changed, and the spec asked to stop there
 	StopNoGain                    // no flip lowers the margin by more than 1e-9
 	StopConstrained               // no flip is admissible
-	StopNoAttackers               // the target has no neighbour to serve as an influencer
+	StopNoAttackers               // the target is frozen, or has no neighbour to serve as an influencer
 )
 
 var stopNames = names[Stop]{"budget", "misclassified", "no_gain", "constrained", "no_attackers"}

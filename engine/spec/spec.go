@@ -44,7 +44,7 @@ type Spec struct {
 	// threshold's share of its own, 0.5 by default. Auto means on.
 	CooccurrenceTest Constraint `json:"cooccurrence_test"`
 
-	// Exhaustive scores every candidate without pruning. The results are the same.
+	// Exhaustive scans every candidate instead of walking shortlists. The results are the same.
 	Exhaustive bool `json:"exhaustive,omitempty"`
 	Plan       Plan `json:"plan"`
 }
@@ -88,8 +88,8 @@ func (s *Spec) Validate() error {
 		return Invalidf("a list of nodes may hold %d ids; split the job, or use a target set", MaxListedNodes)
 	case s.Perturb == Features && s.DegreeTest != Constraint{}:
 		return Invalidf("the degree test does not apply when only features are perturbed")
-	case s.Perturb == Edges && s.CooccurrenceTest != Constraint{}:
-		return Invalidf("the co-occurrence test does not apply when only edges are perturbed")
+	case (s.Perturb == Edges || s.Only == RemoveOnly) && s.CooccurrenceTest != Constraint{}:
+		return Invalidf("the co-occurrence test does not apply when no feature may be added")
 	}
 	return cmp.Or(
 		s.Targets.validate(),

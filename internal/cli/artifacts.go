@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,11 @@ func uploadCommand(argument, short string, kind spec.ArtifactKind, read func(out
 	cmd := &cobra.Command{Use: "upload " + argument, Short: short, Args: takes(argument)}
 	name := cmd.Flags().String("name", "", "a `NAME` by which jobs can use it")
 	return clusterCommand(cmd, func(cmd *cobra.Command, c *client.Client, out *output, args []string) error {
+		if *name != "" {
+			if err := spec.CheckName(*name); err != nil {
+				return err
+			}
+		}
 		content, err := read(out, args[0])
 		if err != nil {
 			return err
@@ -103,6 +109,9 @@ func artifactCommands(kind spec.ArtifactKind) []*cobra.Command {
 			}),
 		on("download", "Copy an uploaded "+noun+" to a file", []string{reference, "FILE"},
 			func(ctx context.Context, c *client.Client, _ *output, digest string, rest []string) error {
+				if kind == spec.GraphArtifact && strings.EqualFold(filepath.Ext(rest[0]), ".npz") {
+					return spec.Invalidf("a download is the file as the cluster holds it, which for 'graph upload' is .gsg; name it so")
+				}
 				file, err := createFile(rest[0])
 				if err != nil {
 					return err

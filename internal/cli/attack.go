@@ -73,6 +73,9 @@ func (a *attack) readFiles(ctx context.Context) error {
 
 func (a *attack) run(ctx context.Context, load func(context.Context) error) (err error) {
 	if a.saveSurrogate != "" {
+		if err := refuseToReplace(a.saveSurrogate, a.spec.Graph, a.spec.Surrogate, a.graphOptions.SplitFile); err != nil {
+			return err
+		}
 		if a.saved, err = createFile(a.saveSurrogate); err != nil {
 			return err
 		}
@@ -160,12 +163,15 @@ func (a *attack) submit(ctx context.Context, c *client.Client, key string) (*cli
 }
 
 func (a *attack) follow(ctx context.Context, c *client.Client, job *client.Job) error {
-	if err := streamResults(ctx, job, a.out, 0, a.notes); err != nil || a.saved == nil {
-		return err
-	}
-	info, err := job.Info(ctx)
+	info, err := awaitOverview(ctx, job, a.out)
 	if err != nil {
 		return err
 	}
-	return a.saved.fill(func(w io.Writer) error { return c.Download(ctx, info.Surrogate, w) })
+	if a.saved != nil {
+		if err := a.saved.fill(func(w io.Writer) error { return c.Download(ctx, info.Surrogate, w) }); err != nil {
+			return err
+		}
+	}
+	info.Overview.Notes = append(a.notes, info.Overview.Notes...)
+	return streamResults(ctx, job, *info.Overview, a.out, 0)
 }

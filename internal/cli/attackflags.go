@@ -34,7 +34,7 @@ the command starts a cluster of its own inside this process, with no open port.`
 	}
 	flags, s := cmd.Flags(), &a.spec
 	flags.SortFlags = false
-	flags.Var(targetChoice{&s.Targets}, "targets", "ids with commas, @file, all, test, random:N, or paper (40 test nodes)")
+	flags.Var(&targetChoice{targets: &s.Targets}, "targets", "ids with commas, @file, all, test, random:N, or paper (40 test nodes)")
 	flags.Var(choice{&s.Budget, "B"}, "budget", "most flips for each target: a number, degree, or degree+N")
 	flags.Var(choice{&s.Perturb, "WHAT"}, "perturb", "edges, features or both")
 	flags.Var(positive{&s.Influencers}, "influencers", "leave the target alone, and attack through N of its neighbours")
@@ -51,7 +51,7 @@ the command starts a cluster of its own inside this process, with no open port.`
 	addGraphFlags(flags, &a.graphOptions)
 	a.out = newOutput(cmd)
 	flags.Var(choice{&s.Plan, "PLAN"}, "shard", "what to divide among workers: auto, candidates or targets")
-	flags.BoolVar(&s.Exhaustive, "exhaustive", false, "score every candidate without pruning; the results are the same")
+	flags.BoolVar(&s.Exhaustive, "exhaustive", false, "scan every candidate instead of walking shortlists; the results are the same")
 	addWorkersFlag(flags, &a.embedded.workers)
 	a.embedded.addHomeFlag(flags)
 	a.remote.addFlags(flags)

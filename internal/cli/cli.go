@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ The exit code is 2 for bad usage or input, and 1 for any other failure.`,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			understood = true
-			return flagsFromEnvironment(cmd.Flags())
+			return cmp.Or(refuseEmptyFlags(cmd.Flags()), flagsFromEnvironment(cmd.Flags()))
 		},
 	}
 	root.AddCommand(
@@ -78,6 +79,16 @@ The exit code is 2 for bad usage or input, and 1 for any other failure.`,
 		return exitBadInput
 	}
 	return exitFailure
+}
+
+// refuseEmptyFlags catches an unset shell variable, which would silently mean the default.
+func refuseEmptyFlags(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(f *pflag.Flag) {
+		if kind, value := f.Value.Type(), f.Value.String(); kind == "string" && value == "" || kind == "stringSlice" && value == "[]" {
+			err = spec.Invalidf("--%s is empty", f.Name)
+		}
+	})
+	return err
 }
 
 // flagsFromEnvironment sets the flags that the command line left out. They do not count as changed,

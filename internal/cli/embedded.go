@@ -35,7 +35,7 @@ func conclude(ctx context.Context, run *runs.Run, err error) error {
 	}
 	interrupted := ctx.Err() != nil
 	job, infoErr := run.Client.Job(run.ID).Info(context.WithoutCancel(ctx))
-	if errors.Is(infoErr, spec.ErrNotFound) {
+	if errors.Is(infoErr, spec.ErrNotFound) || job.State == spec.Failed && job.Done == 0 { // nothing is lost
 		return errors.Join(err, run.Discard())
 	}
 	if interrupted {

@@ -111,6 +111,14 @@ func (j *jobCommand) showState(ctx context.Context, job *client.Job) error {
 	return show(j.out, info, func(w io.Writer, job spec.Job) error { return report.Jobs(w, []spec.Job{job}) })
 }
 
+func (j *jobCommand) showResults(ctx context.Context, job *client.Job, offset int) error {
+	info, err := awaitOverview(ctx, job, j.out)
+	if err != nil {
+		return err
+	}
+	return streamResults(ctx, job, *info.Overview, j.out, offset)
+}
+
 func cancelJob(ctx context.Context, j *jobCommand, job *client.Job) error {
 	if err := job.Cancel(ctx); err != nil {
 		return err
@@ -121,7 +129,7 @@ func cancelJob(ctx context.Context, j *jobCommand, job *client.Job) error {
 func jobsResultsCommand() *cobra.Command {
 	var offset uint32
 	j := newJobCommand("results", "Print a job's results, and wait for those to come", func(ctx context.Context, j *jobCommand, job *client.Job) error {
-		return streamResults(ctx, job, j.out, int(offset), nil)
+		return j.showResults(ctx, job, int(offset))
 	})
 	j.cmd.Flags().Uint32Var(&offset, "offset", 0, "skip the first `N` targets")
 	return j.cmd
@@ -136,7 +144,7 @@ func jobsResumeCommand() *cobra.Command {
 		if detach && j.remote.given() {
 			return j.showState(ctx, job)
 		}
-		return streamResults(ctx, job, j.out, 0, nil)
+		return j.showResults(ctx, job, 0)
 	})
 	j.leave = func(ctx context.Context, run *runs.Run, err error) error {
 		if errors.Is(err, syscall.EPIPE) { // a look at the first lines must not cost the rest
@@ -153,7 +161,12 @@ func jobsDeleteCommand() *cobra.Command {
 	j := newJobCommand("delete", "Remove a job that has ended, with its results", func(ctx context.Context, _ *jobCommand, job *client.Job) error {
 		return job.Delete(ctx)
 	})
-	j.leave = func(_ context.Context, run *runs.Run, err error) error { return errors.Join(err, run.Discard()) }
+	j.leave = func(_ context.Context, run *runs.Run, err error) error {
+		if err != nil {
+			return errors.Join(err, run.Close())
+		}
+		return run.Discard()
+	}
 	return j.cmd
 }
 

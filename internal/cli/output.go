@@ -93,6 +93,16 @@ func createFile(path string) (*outputFile, error) {
 	return &outputFile{PendingFile: pending, path: path}, nil
 }
 
+func refuseToReplace(path string, inputs ...string) error {
+	existing, _ := os.Stat(path)
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
+			return spec.Invalidf("cannot write %s: it is an input of this command", path)
+		}
+	}
+	return nil
+}
+
 // fill writes the file and puts it in place.
 func (f *outputFile) fill(write func(io.Writer) error) error {
 	err := write(f)

@@ -22,12 +22,7 @@ import (
 
 // streamResults writes a job's overview, its results from the offset on, and their summary. The
 // summary appears only after the last result, so that part of a job never reads as the whole.
-func streamResults(ctx context.Context, job *client.Job, out *output, offset int, notes []string) error {
-	overview, err := awaitOverview(ctx, job, out)
-	if err != nil {
-		return err
-	}
-	overview.Notes = append(notes, overview.Notes...)
+func streamResults(ctx context.Context, job *client.Job, overview spec.Overview, out *output, offset int) (err error) {
 	report.Overview(out.prose(), overview)
 
 	view := newLiveView(ctx, job, out, overview.Targets-offset)
@@ -61,22 +56,23 @@ func streamResults(ctx context.Context, job *client.Job, out *output, offset int
 	return nil
 }
 
-func awaitOverview(ctx context.Context, job *client.Job, out *output) (spec.Overview, error) {
+// awaitOverview returns the job once it has its surrogate and targets.
+func awaitOverview(ctx context.Context, job *client.Job, out *output) (spec.Job, error) {
 	waits := waitNotice{w: out.stderr()}
 	start, told := time.Now(), !isTerminal(out.stderr())
 	for info, err := range job.Watch(ctx) {
 		switch {
 		case info.Overview != nil:
-			return *info.Overview, nil
+			return info, nil
 		case err != nil:
-			return spec.Overview{}, err
+			return spec.Job{}, err
 		case !told && time.Since(start) > time.Second && info.Waiting == "":
 			fmt.Fprintln(out.stderr(), "Loading the graph and preparing the surrogate...")
 			told = true
 		}
 		waits.update(info)
 	}
-	return spec.Overview{}, fmt.Errorf("job %s ended without choosing targets", job.ID())
+	return spec.Job{}, fmt.Errorf("job %s ended without choosing targets", job.ID())
 }
 
 // A waitNotice says why a job waits, once for each reason.
@@ -109,8 +105,7 @@ const refreshInterval = 100 * time.Millisecond
 func newLiveView(ctx context.Context, job *client.Job, out *output, total int) *liveView {
 	stdout, stderr := out.stdout(), out.stderr()
 	advance, removeBar := func(int64) {}, func() {}
-	const barFrom = 100 // targets
-	if isTerminal(stderr) && total >= barFrom {
+	if isTerminal(stderr) {
 		progress := mpb.New(mpb.WithOutput(stderr), mpb.WithRefreshRate(refreshInterval))
 		bar := progress.AddBar(int64(total)+1, mpb.BarRemoveOnComplete(), // one more, so that it stays until the rows are out
 			mpb.PrependDecorators(decor.Any(func(s decor.Statistics) string { return fmt.Sprintf("%d of %d targets", s.Current, total) })),

@@ -81,12 +81,19 @@ func (l idList) Set(text string) (err error) {
 }
 
 // targetChoice reads a set's name, random:N, or what an idList does.
-type targetChoice struct{ targets *spec.Targets }
+type targetChoice struct {
+	targets *spec.Targets
+	given   bool
+}
 
-func (t targetChoice) String() string { return t.targets.String() }
-func (t targetChoice) Type() string   { return "T" }
+func (t *targetChoice) String() string { return t.targets.String() }
+func (t *targetChoice) Type() string   { return "T" }
 
-func (t targetChoice) Set(text string) error {
+func (t *targetChoice) Set(text string) error {
+	if t.given {
+		return errors.New("give the targets once, with commas between ids")
+	}
+	t.given = true
 	if count, isRandom := strings.CutPrefix(strings.ToLower(strings.TrimSpace(text)), "random:"); isRandom {
 		return positive{&t.targets.Random}.Set(count)
 	}

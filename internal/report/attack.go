@@ -38,7 +38,10 @@ func ResultHeader(w io.Writer) {
 func Result(w io.Writer, r spec.Result) error {
 	toBreak, shown := "-", r.Flips
 	if r.FlipsToBreak != nil {
-		toBreak, shown = strconv.Itoa(*r.FlipsToBreak), r.Flips[:*r.FlipsToBreak]
+		toBreak = strconv.Itoa(*r.FlipsToBreak)
+	}
+	if r.Status == spec.Broken {
+		shown = r.Flips[:*r.FlipsToBreak]
 	}
 	const mostShown = 6
 	var words []string
@@ -77,6 +80,7 @@ const Legend = "+v adds an edge to node v and -v removes it; +[i] and -[i] flip 
 type Tally struct {
 	byStatus     [spec.Undecided + 1]int
 	flipsToBreak int
+	untouched    int // survivors that got no flip
 }
 
 // Add counts a result.
@@ -84,6 +88,9 @@ func (t *Tally) Add(r spec.Result) {
 	t.byStatus[r.Status]++
 	if r.Status == spec.Broken {
 		t.flipsToBreak += *r.FlipsToBreak
+	}
+	if r.Status == spec.Survived && len(r.Flips) == 0 {
+		t.untouched++
 	}
 }
 
@@ -100,16 +107,17 @@ func (t *Tally) Write(w io.Writer) {
 		fmt.Fprintln(w, ".")
 	}
 	for _, line := range []struct {
-		status spec.Status
-		text   string
+		count int
+		text  string
 	}{
-		{spec.Survived, "Survived, which does not prove them robust"},
-		{spec.Blocked, "Blocked, by the constraints or for want of attackers"},
-		{spec.AlreadyWrong, "Already wrong, and not counted"},
-		{spec.Undecided, "Undecided, and not counted"},
+		{survived, "Survived, which does not prove them robust"},
+		{t.untouched, "Of those, never attacked, as the budget was 0 or no allowed flip helps"},
+		{blocked, "Blocked, by the constraints or for want of attackers"},
+		{t.byStatus[spec.AlreadyWrong], "Already wrong, and not counted"},
+		{t.byStatus[spec.Undecided], "Undecided, and not counted"},
 	} {
-		if n := t.byStatus[line.status]; n > 0 {
-			fmt.Fprintf(w, "%s: %s.\n", line.text, number(n))
+		if line.count > 0 {
+			fmt.Fprintf(w, "%s: %s.\n", line.text, number(line.count))
 		}
 	}
 }

@@ -63,6 +63,13 @@ func Job(w io.Writer, job spec.Job) error {
 		{"targets", s.Targets.String()},
 		{"budget", s.Budget.String()},
 		{"perturb", s.Perturb.String()},
+		{"only", s.Only.String()},
+		{"attackers", attackers(s)},
+		{"frozen", count(len(s.Frozen), "node", "nodes")},
+		{"target class", cmp.Or(s.TargetClass, "-")},
+		{"until misclassified", strconv.FormatBool(s.UntilMisclassified)},
+		{"degree test", constraint(s.DegreeTest)},
+		{"co-occurrence test", constraint(s.CooccurrenceTest)},
 		{"seed", strconv.FormatUint(job.Seed, 10)},
 		{"plan", job.Plan.String()},
 		{"graph", job.Graph},
@@ -77,6 +84,24 @@ func Job(w io.Writer, job spec.Job) error {
 		Overview(w, *job.Overview)
 	}
 	return err
+}
+
+func attackers(s *spec.Spec) string {
+	switch {
+	case s.Influencers > 0:
+		return count(s.Influencers, "influencer", "influencers")
+	case len(s.Attackers) > 0:
+		return count(len(s.Attackers), "named node", "named nodes")
+	default:
+		return "the target"
+	}
+}
+
+func constraint(c spec.Constraint) string {
+	if c.Threshold != 0 {
+		return fmt.Sprint("threshold ", c.Threshold)
+	}
+	return c.Use.String()
 }
 
 // Artifacts writes a table of artifacts.

@@ -49,7 +49,7 @@ func (t Tokens) admit(ctx context.Context, call *tap.Info) (context.Context, err
 		admitted = t.MatchesEither(header)
 	}
 	if !admitted {
-		return nil, status.Error(codes.Unauthenticated, "the token is missing or wrong; send the header 'authorization: Bearer TOKEN'")
+		return nil, status.Error(codes.Unauthenticated, "the token is missing or wrong (GRAPHSIEGE_TOKEN, or the header 'authorization: Bearer TOKEN')")
 	}
 	return ctx, nil
 }

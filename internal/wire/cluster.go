@@ -55,7 +55,7 @@ func JobError(m *pb.Job) error {
 	case pb.JobState_JOB_STATE_FAILED:
 		return spec.Errorf(categoryOf(codes.Code(m.GetFailure().GetCode())), "%s", m.GetFailure().GetMessage())
 	case pb.JobState_JOB_STATE_CANCELED:
-		return spec.Errorf(spec.ErrAborted, "job %s was canceled", m.GetId())
+		return spec.Errorf(spec.ErrAborted, "the job was canceled")
 	default:
 		return nil
 	}

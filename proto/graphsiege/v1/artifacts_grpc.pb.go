@@ -44,8 +44,8 @@ type ArtifactServiceClient interface {
 	GetArtifact(ctx context.Context, in *GetArtifactRequest, opts ...grpc.CallOption) (*GetArtifactResponse, error)
 	// ListArtifacts returns artifacts in the order of their digests.
 	ListArtifacts(ctx context.Context, in *ListArtifactsRequest, opts ...grpc.CallOption) (*ListArtifactsResponse, error)
-	// NameArtifact points a name at an artifact, whatever it pointed at before. Jobs keep the digests
-	// that they were submitted with.
+	// NameArtifact points a name at an artifact, in place of any other of its kind. Jobs keep the
+	// digests that they were submitted with. FAILED_PRECONDITION: an artifact of another kind has the name.
 	NameArtifact(ctx context.Context, in *NameArtifactRequest, opts ...grpc.CallOption) (*NameArtifactResponse, error)
 	// DeleteArtifact removes an artifact with all its names. FAILED_PRECONDITION: an unfinished job uses it.
 	DeleteArtifact(ctx context.Context, in *DeleteArtifactRequest, opts ...grpc.CallOption) (*DeleteArtifactResponse, error)
@@ -148,8 +148,8 @@ type ArtifactServiceServer interface {
 	GetArtifact(context.Context, *GetArtifactRequest) (*GetArtifactResponse, error)
 	// ListArtifacts returns artifacts in the order of their digests.
 	ListArtifacts(context.Context, *ListArtifactsRequest) (*ListArtifactsResponse, error)
-	// NameArtifact points a name at an artifact, whatever it pointed at before. Jobs keep the digests
-	// that they were submitted with.
+	// NameArtifact points a name at an artifact, in place of any other of its kind. Jobs keep the
+	// digests that they were submitted with. FAILED_PRECONDITION: an artifact of another kind has the name.
 	NameArtifact(context.Context, *NameArtifactRequest) (*NameArtifactResponse, error)
 	// DeleteArtifact removes an artifact with all its names. FAILED_PRECONDITION: an unfinished job uses it.
 	DeleteArtifact(context.Context, *DeleteArtifactRequest) (*DeleteArtifactResponse, error)

@@ -80,7 +80,7 @@ type Status int32
 
 const (
 	Status_STATUS_UNSPECIFIED Status = 0
-	// Still classified correctly. This is no proof of robustness.
+	// Still classified correctly or, with a target class, not as that class. This is no proof of robustness.
 	Status_STATUS_SURVIVED Status = 1
 	Status_STATUS_BROKEN   Status = 2
 	// Still correct, but the search stopped as constrained or without attackers.

@@ -320,7 +320,7 @@ type Spec struct {
 	DegreeTest *Constraint `protobuf:"bytes,16,opt,name=degree_test,json=degreeTest,proto3" json:"degree_test,omitempty"`
 	// On by default, with a threshold of 0.5.
 	CooccurrenceTest *Constraint `protobuf:"bytes,17,opt,name=cooccurrence_test,json=cooccurrenceTest,proto3" json:"cooccurrence_test,omitempty"`
-	// Score every candidate without pruning. The results are the same.
+	// Scan every candidate instead of walking shortlists. The results are the same.
 	Exhaustive    bool `protobuf:"varint,18,opt,name=exhaustive,proto3" json:"exhaustive,omitempty"`
 	Plan          Plan `protobuf:"varint,19,opt,name=plan,proto3,enum=graphsiege.v1.Plan" json:"plan,omitempty"`
 	unknownFields protoimpl.UnknownFields
