@@ -13,10 +13,11 @@ type workload struct {
 // workers busy. Otherwise a round trip for each flip would cost more than the flip.
 func (w workload) plan(workers, runningJobs int) spec.Plan {
 	const fewTargets, fewFlips = 64, 2000
+	const trifle = 16 // flips that one worker makes before a second has fetched the spec
 	switch {
 	case w.spec.Plan != spec.AutoPlan:
 		return w.spec.Plan
-	case w.spec.Exhaustive, workers > 1 && runningJobs == 1 && w.targets <= fewTargets && w.flips <= fewFlips:
+	case w.spec.Exhaustive, workers > 1 && runningJobs == 1 && w.targets <= fewTargets && w.flips > trifle && w.flips <= fewFlips:
 		return spec.ShardCandidates
 	default:
 		return spec.ShardTargets

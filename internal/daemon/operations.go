@@ -6,17 +6,20 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/http/pprof"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/sync/errgroup"
 )
 
-// serveOperations serves /healthz to anyone, and /metrics for either token. It has the server's
-// certificate but asks for none, since a Kubernetes probe has none to show.
+// serveOperations serves /healthz to anyone, and /metrics and profiles for either token. It has the
+// server's certificate but asks for none, since a Kubernetes probe has none to show.
 func (e *endpoint) serveOperations(group *errgroup.Group) (stop func() error) {
 	guarded := http.NewServeMux()
 	guarded.Handle("GET /metrics", promhttp.HandlerFor(e.metrics, promhttp.HandlerOpts{}))
+	guarded.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	guarded.Handle("GET /debug/pprof/heap", pprof.Handler("heap"))
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

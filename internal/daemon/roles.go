@@ -2,6 +2,8 @@ package daemon
 
 import (
 	"context"
+	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -52,6 +54,7 @@ func RunWorker(ctx context.Context, s Server, external Etcd, slots int, config w
 	}
 	defer etcd.Close()
 
+	keepThreadsSpare(slots)
 	w := worker.New(worker.Config{Etcd: etcd, Address: e.address, Slots: slots, Cache: cache, Log: s.Log})
 	defer inBackground(w.Run)()
 	return e.serve(ctx, w.Register, func() {
@@ -70,12 +73,21 @@ func RunStandalone(ctx context.Context, s Server, config standalone.Config) erro
 	}
 	defer e.Close()
 	config.Coordinator.Metrics, config.Cache.Metrics, config.Log = e.metrics, e.metrics, s.Log
+	keepThreadsSpare(config.Workers)
 	cluster, err := standalone.Start(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer cluster.Close()
 	return e.serve(ctx, cluster.Coordinator.Register, cluster.Leave)
+}
+
+// keepThreadsSpare lets Go run more threads than there are searches. With every thread busy it
+// looks at the network only each 10 ms, and a small job would wait that long at every hop.
+func keepThreadsSpare(slots int) {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), slots+1))
+	}
 }
 
 // inBackground starts run, and returns a function that ends its context and waits for it.

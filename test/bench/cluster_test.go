@@ -18,7 +18,7 @@ const (
 	residentBytes = "process_resident_memory_bytes"
 )
 
-// A bench is a cluster of processes with one-core workers, and the 1M graph uploaded.
+// A bench is a cluster of processes with workers of one slot, and the 1M graph uploaded.
 type bench struct {
 	*clustertest.Cluster
 	client *client.Client
@@ -31,9 +31,9 @@ func upload(b *testing.B, user *clustertest.User, server string) {
 	user.Run("model", "upload", in.weights, "--name", "weights", "--server", server)
 }
 
-func startBench(b *testing.B, workers int) bench {
+func startBench(b *testing.B, workers int, env ...string) bench {
 	b.Helper()
-	c := clustertest.Start(b, clustertest.Options{Workers: workers, WorkerEnv: []string{"GOMAXPROCS=1"}})
+	c := clustertest.Start(b, clustertest.Options{Workers: workers, WorkerEnv: env})
 	upload(b, c.User, c.Addresses())
 	return bench{Cluster: c, client: c.Client()}
 }
@@ -78,7 +78,7 @@ func BenchmarkScaling(b *testing.B) {
 	byTargets, byCandidates := job(spec.Targets{Random: 60_000}), job(spec.Targets{Random: 384})
 	byTargets.Plan = spec.ShardTargets
 	byCandidates.Plan, byCandidates.Exhaustive = spec.ShardCandidates, true
-	one, two := startBench(b, 1), startBench(b, 2)
+	one, two := startBench(b, 1, "GOMAXPROCS=1"), startBench(b, 2, "GOMAXPROCS=1")
 	for _, s := range []client.Spec{byTargets, byCandidates} {
 		b.Run(s.Plan.String(), func(b *testing.B) {
 			timeJob(b, one.client, s, nil) // loads the replicas
