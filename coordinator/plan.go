@@ -1,6 +1,9 @@
 package coordinator
 
-import "github.com/graphsiege/graphsiege/engine/spec"
+import (
+	"github.com/graphsiege/graphsiege/coordinator/internal/pool"
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
 
 // A workload is what a plan is made from.
 type workload struct {
@@ -27,31 +30,30 @@ func (w workload) plan(workers, runningJobs int) spec.Plan {
 // segmentSize is the number of targets that are searched, stored and lost together.
 func (w workload) segmentSize(plan spec.Plan, slots int) int {
 	const (
-		// A segment of this many searches takes some tens of milliseconds: long beside the cost of
-		// storing it, and short enough that little is lost with a worker.
-		searchesPerSegment = 4096
+		// A segment of so many searches takes 50 to 200 milliseconds: long beside the cost of storing
+		// it, and short enough that little is lost with a worker. Only long jobs get long segments.
+		fewestSearches, mostSearches, longJobSegmentsPerSlot = 4096, 16384, 32
 		// Targets in a round share its round trips, and its shard of the tables while that is cached.
 		targetsPerRound = 32
 		// Each slot gets a few segments, so that a slow one does not leave the others idle.
 		segmentsPerSlot = 4
 	)
 	searches := max(w.flips, w.targets) * max(w.spec.Influencers, len(w.spec.Attackers), 1)
-	size := searchesPerSegment * w.targets / searches
+	slots = max(slots, 1)
+	size := min(max(searches/(longJobSegmentsPerSlot*slots), fewestSearches), mostSearches) * w.targets / searches
 	if plan == spec.ShardCandidates {
 		size = min(size, targetsPerRound)
 	} else {
-		size = min(size, w.targets/(segmentsPerSlot*max(slots, 1)))
+		size = min(size, w.targets/(segmentsPerSlot*slots))
 	}
 	return max(size, 1)
 }
 
-// shardCount cuts the candidates into a shard for each slot. An exhaustive scan is bound by memory,
-// so it gets shards small enough for a core's cache.
-func shardCount(s spec.Spec, graph spec.GraphInfo, slots int) int {
-	const scannedBytesPerClass, cacheBytes = 8, 4 << 20
-	shards := max(slots, 1)
+// shardCount cuts the candidates into a shard for each slot. Exhaustive shards take long, so there
+// are more of them, for workers that finish early to take up.
+func shardCount(s spec.Spec, slots int) int {
 	if s.Exhaustive {
-		shards *= 1 + graph.Nodes*graph.Classes*scannedBytesPerClass/(cacheBytes*shards)
+		slots *= pool.Depth
 	}
-	return shards
+	return max(slots, 1)
 }

@@ -47,8 +47,7 @@ type scatter struct {
 // Best reduces a round only when every shard has answered every query.
 func (s scatter) Best(ctx context.Context, queries []nettack.Query) ([]nettack.Candidate, error) {
 	_, slots := s.pool.Size()
-	graph := wire.DecodeOverview(s.record.GetJob().GetOverview()).Graph
-	answers := make([]*pb.SearchShardResponse, shardCount(s.spec, graph, slots))
+	answers := make([]*pb.SearchShardResponse, shardCount(s.spec, slots))
 	encoded := wire.Each(queries, taskwire.EncodeQuery)
 
 	group, ctx := errgroup.WithContext(ctx)

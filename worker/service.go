@@ -144,10 +144,24 @@ func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest
 	}
 	response := new(pb.SearchShardResponse)
 	return response, s.withJob(ctx, request.GetTask(), func(j *job) error {
-		search := s.newSearch(j, shard)
-		defer search.close()
-		candidates, err := search.Best(ctx, wire.Each(request.GetQueries(), taskwire.DecodeQuery))
-		response.Candidates = wire.Each(candidates, taskwire.EncodeCandidate)
-		return err
+		queries := wire.Each(request.GetQueries(), taskwire.DecodeQuery)
+		best := make([]nettack.Candidate, len(queries))
+		for _, block := range j.problem.Blocks(shard) {
+			candidates, err := s.searchBlock(ctx, j, block, queries)
+			if err != nil {
+				return err
+			}
+			for i, candidate := range candidates {
+				best[i] = nettack.Better(best[i], candidate)
+			}
+		}
+		response.Candidates = wire.Each(best, taskwire.EncodeCandidate)
+		return nil
 	})
+}
+
+func (s service) searchBlock(ctx context.Context, j *job, block nettack.Shard, queries []nettack.Query) ([]nettack.Candidate, error) {
+	search := s.newSearch(j, block)
+	defer search.close()
+	return search.Best(ctx, queries)
 }

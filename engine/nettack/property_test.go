@@ -254,7 +254,7 @@ func judge(t *testing.T, sc scenario, got spec.Result) {
 		}
 		want := spec.Flip{Kind: d.kind(best), Node: strconv.Itoa(best.attacker), Other: strconv.Itoa(best.other)}
 		if best.feature {
-			want.Other, want.Feature = "", best.other
+			want.Other, want.Feature = "", new(best.other)
 		}
 		if step >= len(got.Flips) {
 			t.Fatalf("stopped as %v after %d flips, but %v leaves %v", got.Stop, step, want, lowest)

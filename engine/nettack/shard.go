@@ -8,6 +8,20 @@ type Shard struct{ Index, Count int }
 // Whole is the shard that holds every candidate.
 var Whole = Shard{Index: 0, Count: 1}
 
+// Blocks cuts a shard into the parts that a batch of queries should visit one after another. An
+// exhaustive scan is bound by memory, so each of its parts is small enough to stay in the cache.
+func (p *Problem) Blocks(shard Shard) []Shard {
+	const scannedBytesPerClass, cacheBytes = 8, 3 << 20
+	blocks := []Shard{shard}
+	if p.spec.Exhaustive {
+		blocks = make([]Shard, 1+p.Graph.Nodes()*p.classes*scannedBytesPerClass/(cacheBytes*shard.Count))
+	}
+	for i := range blocks {
+		blocks[i] = Shard{Index: shard.Index*len(blocks) + i, Count: shard.Count * len(blocks)}
+	}
+	return blocks
+}
+
 // A span is the indices from lo up to hi.
 type span struct{ lo, hi int32 }
 

@@ -27,7 +27,7 @@ func TestResultJSON(t *testing.T) {
 		Status: spec.Survived, Stop: spec.StopBudget,
 		Flips: []spec.Flip{
 			{Kind: spec.AddEdge, Node: "2502", Other: "1520", Margin: 4.66},
-			{Kind: spec.RemoveFeature, Node: "2502", Feature: 35, Margin: 3.26},
+			{Kind: spec.RemoveFeature, Node: "2502", Feature: new(35), Margin: 3.26},
 		},
 	}, `{"target":"2502","label":"2","degree":4,"attackers":["2502"],"margin_before":6.47,"margin_after":3.26,`+
 		`"status":"survived","flips_to_break":null,"stop":"budget",`+
@@ -57,7 +57,7 @@ func TestWeak(t *testing.T) {
 
 func ExampleFlip_String() {
 	fmt.Println(spec.Flip{Kind: spec.RemoveEdge, Node: "ada", Other: "bo"})
-	fmt.Println(spec.Flip{Kind: spec.AddFeature, Node: "ada", Feature: 35})
+	fmt.Println(spec.Flip{Kind: spec.AddFeature, Node: "ada", Feature: new(35)})
 	// Output:
 	// remove_edge ada bo
 	// add_feature ada 35

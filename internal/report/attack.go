@@ -67,10 +67,10 @@ func shorthand(f spec.Flip, target string) string {
 	if f.Node != target {
 		word = f.Node + ":" + word
 	}
-	if f.Kind.IsEdge() {
+	if f.Feature == nil {
 		return word + f.Other
 	}
-	return fmt.Sprintf("%s[%d]", word, f.Feature)
+	return fmt.Sprintf("%s[%d]", word, *f.Feature)
 }
 
 // Legend explains the table's last column.

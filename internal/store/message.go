@@ -19,7 +19,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // Put stores a message, followed by its CRC-32C. A cut message would otherwise decode as a
 // shorter one, and missing results would make a model look robust.
 func (s *Store) Put(ctx context.Context, key string, m proto.Message) error {
-	data, err := proto.Marshal(m)
+	data, err := proto.MarshalOptions{}.MarshalAppend(make([]byte, 0, proto.Size(m)+crc32.Size), m)
 	if err != nil {
 		return err
 	}
@@ -32,8 +32,13 @@ func (s *Store) Put(ctx context.Context, key string, m proto.Message) error {
 
 // Get reads into m what [Store.Put] stored.
 func (s *Store) Get(ctx context.Context, key string, m proto.Message) error {
-	data, err := s.bucket.ReadAll(ctx, layout+key)
+	r, err := s.bucket.NewReader(ctx, layout+key, nil)
 	if err != nil {
+		return explain(key, err)
+	}
+	defer r.Close()
+	data := make([]byte, r.Size())
+	if _, err := io.ReadFull(r, data); err != nil {
 		return explain(key, err)
 	}
 	end := len(data) - crc32.Size

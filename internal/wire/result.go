@@ -9,7 +9,7 @@ import (
 
 // EncodeResult converts a result.
 func EncodeResult(r spec.Result) *pb.Result {
-	m := &pb.Result{
+	return &pb.Result{
 		Target:       r.Target,
 		Label:        r.Label,
 		Degree:       new(uint32(r.Degree)),
@@ -17,18 +17,15 @@ func EncodeResult(r spec.Result) *pb.Result {
 		MarginBefore: new(r.MarginBefore),
 		MarginAfter:  new(r.MarginAfter),
 		Status:       EncodeEnum[pb.Status](r.Status),
+		FlipsToBreak: optional[uint32](r.FlipsToBreak),
 		Stop:         EncodeEnum[pb.Stop](r.Stop),
 		Flips:        Each(r.Flips, EncodeFlip),
 	}
-	if r.FlipsToBreak != nil {
-		m.FlipsToBreak = new(uint32(*r.FlipsToBreak))
-	}
-	return m
 }
 
 // DecodeResult converts a result.
 func DecodeResult(m *pb.Result) spec.Result {
-	r := spec.Result{
+	return spec.Result{
 		Target:       m.GetTarget(),
 		Label:        m.GetLabel(),
 		Degree:       int(m.GetDegree()),
@@ -36,22 +33,15 @@ func DecodeResult(m *pb.Result) spec.Result {
 		MarginBefore: m.GetMarginBefore(),
 		MarginAfter:  m.GetMarginAfter(),
 		Status:       DecodeEnum[spec.Status](m.GetStatus()),
+		FlipsToBreak: optional[int](m.FlipsToBreak),
 		Stop:         DecodeEnum[spec.Stop](m.GetStop()),
 		Flips:        Each(m.GetFlips(), DecodeFlip),
 	}
-	if m != nil && m.FlipsToBreak != nil {
-		r.FlipsToBreak = new(int(m.GetFlipsToBreak()))
-	}
-	return r
 }
 
 // EncodeFlip converts a flip.
 func EncodeFlip(f spec.Flip) *pb.Flip {
-	m := &pb.Flip{Kind: EncodeEnum[pb.Kind](f.Kind), Node: f.Node, Other: f.Other, Margin: new(f.Margin)}
-	if !f.Kind.IsEdge() {
-		m.Feature = new(uint32(f.Feature))
-	}
-	return m
+	return &pb.Flip{Kind: EncodeEnum[pb.Kind](f.Kind), Node: f.Node, Other: f.Other, Feature: optional[uint32](f.Feature), Margin: new(f.Margin)}
 }
 
 // DecodeFlip converts a flip.
@@ -60,9 +50,16 @@ func DecodeFlip(m *pb.Flip) spec.Flip {
 		Kind:    DecodeEnum[spec.Kind](m.GetKind()),
 		Node:    m.GetNode(),
 		Other:   m.GetOther(),
-		Feature: int(m.GetFeature()),
+		Feature: optional[int](m.Feature),
 		Margin:  m.GetMargin(),
 	}
+}
+
+func optional[To, From int | uint32](n *From) *To {
+	if n == nil {
+		return nil
+	}
+	return new(To(*n))
 }
 
 // AppendResult adds a result to a segment.

@@ -54,8 +54,27 @@ func submit(b *testing.B, c *client.Client, s client.Spec) *client.Job {
 // timeJob submits a job and reads its results, calling each after every one.
 func timeJob(b *testing.B, c *client.Client, s client.Spec, each func(done int)) time.Duration {
 	b.Helper()
-	start, done := time.Now(), 0
-	for _, err := range submit(b, c, s).Results(b.Context()) {
+	start := time.Now()
+	read(b, submit(b, c, s), each)
+	return time.Since(start)
+}
+
+// timeWork times a job until its results are durable, and only then reads them. The client would
+// otherwise take its share of the cores that the workers are measured on.
+func timeWork(b *testing.B, c *client.Client, s client.Spec) time.Duration {
+	b.Helper()
+	start, submitted := time.Now(), submit(b, c, s)
+	if _, err := submitted.Wait(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	defer read(b, submitted, nil)
+	return time.Since(start)
+}
+
+func read(b *testing.B, submitted *client.Job, each func(done int)) {
+	b.Helper()
+	done := 0
+	for _, err := range submitted.Results(b.Context()) {
 		if err != nil {
 			b.Fatal(err)
 		}
@@ -63,7 +82,6 @@ func timeJob(b *testing.B, c *client.Client, s client.Spec, each func(done int))
 			each(done)
 		}
 	}
-	return time.Since(start)
 }
 
 func (c bench) cpu(processes []*clustertest.Process) (seconds float64) {
@@ -75,7 +93,7 @@ func (c bench) cpu(processes []*clustertest.Process) (seconds float64) {
 
 // BenchmarkScaling times one job on one worker and on two, in turns, and reports the median ratio.
 func BenchmarkScaling(b *testing.B) {
-	byTargets, byCandidates := job(spec.Targets{Random: 60_000}), job(spec.Targets{Random: 384})
+	byTargets, byCandidates := job(spec.Targets{Random: 150_000}), job(spec.Targets{Random: 384})
 	byTargets.Plan = spec.ShardTargets
 	byCandidates.Plan, byCandidates.Exhaustive = spec.ShardCandidates, true
 	one, two := startBench(b, 1, "GOMAXPROCS=1"), startBench(b, 2, "GOMAXPROCS=1")
@@ -86,7 +104,7 @@ func BenchmarkScaling(b *testing.B) {
 			coordinator, workers := -two.cpu(two.Coordinators), -two.cpu(two.Workers)
 			var ratios, seconds []float64
 			for b.Loop() {
-				alone, together := timeJob(b, one.client, s, nil), timeJob(b, two.client, s, nil)
+				alone, together := timeWork(b, one.client, s), timeWork(b, two.client, s)
 				ratios, seconds = append(ratios, alone.Seconds()/together.Seconds()), append(seconds, together.Seconds())
 			}
 			coordinator, workers = coordinator+two.cpu(two.Coordinators), workers+two.cpu(two.Workers)

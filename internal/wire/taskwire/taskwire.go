@@ -47,12 +47,11 @@ func EncodeCandidate(c nettack.Candidate) *pb.Candidate {
 
 // DecodeCandidate converts a candidate.
 func DecodeCandidate(m *pb.Candidate) nettack.Candidate {
-	return nettack.Candidate{
-		Finding: wire.DecodeEnum[nettack.Finding](m.GetFinding()),
-		Move:    nettack.Move(m.GetMove()),
-		Flip:    wire.DecodeFlip(m.GetFlip()),
-		Broken:  m.GetBroken(),
+	c := nettack.Candidate{Finding: wire.DecodeEnum[nettack.Finding](m.GetFinding()), Move: nettack.Move(m.GetMove()), Broken: m.GetBroken()}
+	if c.Finding == nettack.Found {
+		c.Flip = wire.DecodeFlip(m.GetFlip())
 	}
+	return c
 }
 
 // DecodeInlineGraph converts a graph that a request spells out.
