@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -31,10 +30,6 @@ func RunCoordinator(ctx context.Context, s Server, external Etcd, storeLocation 
 	defer config.Store.Close()
 
 	config.Address, config.Dialer, config.Metrics, config.Log = e.address, e.dialer, e.metrics, s.Log
-	if os.Getenv("GOGC") == "" {
-		// The live heap is a few megabytes, so by default every few segments would start a collection.
-		debug.SetGCPercent(400)
-	}
 	c := coordinator.New(config)
 	return e.serve(ctx, c.Register, inBackground(c.Run))
 }

@@ -93,7 +93,7 @@ func (c bench) cpu(processes []*clustertest.Process) (seconds float64) {
 
 // BenchmarkScaling times one job on one worker and on two, in turns, and reports the median ratio.
 func BenchmarkScaling(b *testing.B) {
-	byTargets, byCandidates := job(spec.Targets{Random: 150_000}), job(spec.Targets{Random: 384})
+	byTargets, byCandidates := job(spec.Targets{Random: 150_000}), job(spec.Targets{Random: 256})
 	byTargets.Plan = spec.ShardTargets
 	byCandidates.Plan, byCandidates.Exhaustive = spec.ShardCandidates, true
 	one, two := startBench(b, 1, "GOMAXPROCS=1"), startBench(b, 2, "GOMAXPROCS=1")
