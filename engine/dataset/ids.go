@@ -30,8 +30,8 @@ func ReadIDs(path string) ([]string, error) {
 }
 
 var (
-	severalNumbers  = regexp.MustCompile(`^[-+.\deE]+[\s;][-+.\deE\s;]*$`)
-	numberSeparator = regexp.MustCompile(`[\s;]+`)
+	severalNumbers = regexp.MustCompile(`^[-+.\deE]+[\s;][-+.\deE\s;]*$`)
+	oneNumber      = regexp.MustCompile(`[^\s;]+`)
 )
 
 // DecodeIDs reads node ids from one row or one column of CSV. Numbers may also be separated by
@@ -72,7 +72,7 @@ func appendIDs(ids []string, cell string) []string {
 	case cell == "":
 		return ids
 	case strings.ContainsAny(cell, "; \t") && severalNumbers.MatchString(cell):
-		return append(ids, numberSeparator.Split(cell, -1)...)
+		return append(ids, oneNumber.FindAllString(cell, -1)...)
 	default:
 		return append(ids, cell)
 	}

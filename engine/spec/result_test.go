@@ -36,7 +36,7 @@ func TestResultJSON(t *testing.T) {
 }
 
 func TestFeatureZeroIsWritten(t *testing.T) {
-	checkJSON(t, spec.Flip{Kind: spec.AddFeature, Node: "a"}, `{"kind":"add_feature","node":"a","feature":0,"margin":0}`)
+	checkJSON(t, spec.Flip{Kind: spec.AddFeature, Node: "a", Feature: new(0)}, `{"kind":"add_feature","node":"a","feature":0,"margin":0}`)
 }
 
 func TestGraphInfoJSON(t *testing.T) {

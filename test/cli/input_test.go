@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/graphsiege/graphsiege/engine/dataset"
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/internal/clustertest"
 )
 
 func TestBadInputExitsWithItsCause(t *testing.T) {
@@ -74,5 +77,35 @@ func TestBadInputExitsWithItsCause(t *testing.T) {
 	}
 	if after := files(t, user); !slices.Equal(after, before) {
 		t.Errorf("the failures left files behind: %v", after)
+	}
+}
+
+func TestSmallFileThatClaimsBillionsOfFeaturesIsRefused(t *testing.T) {
+	t.Parallel()
+	g, _, err := graph.Build(graph.Parts{
+		Nodes:    2,
+		Features: graph.Features{Columns: 2e9, Starts: []int64{0, 1, 2}, Indices: []int32{0, 1}},
+		Labels:   []int32{0, 1},
+		Classes:  []string{"a", "b"},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := io.ReadAll(g.Encode())
+	if err != nil {
+		t.Fatal(err)
+	}
+	user := clustertest.NewUser(t)
+	write(t, user, "wide.gsg", data)
+	server := clustertest.Serve(t, user, "--max-memory", "1GB")
+	if got := user.Try("attack", "wide.gsg", "--server", server.Address); got.Code != 1 || !strings.Contains(got.Stderr, "the worker may use 1.0 GB") {
+		t.Errorf("got %+v", got)
+	}
+
+	// The server lives on, and keeps a model from taking a graph's name.
+	write(t, user, "w.npy", dataset.EncodeWeights(mat.NewDense(1, 2, nil)))
+	user.Run("graph", "upload", "wide.gsg", "--name", "wide", "--server", server.Address)
+	if got := user.Try("model", "upload", "w.npy", "--name", "wide", "--server", server.Address); got.Code != 2 || !strings.Contains(got.Stderr, "name of a graph") {
+		t.Errorf("got %+v", got)
 	}
 }
