@@ -47,7 +47,8 @@ func (h Home) New(ctx context.Context, workers int) (*Run, error) {
 	id := wire.NewJobID()
 	run, err := h.start(ctx, id, workers)
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(filepath.Join(string(h), id)))
+		_ = os.RemoveAll(filepath.Join(string(h), id)) // it may never have been made
+		return nil, fmt.Errorf("starting a cluster in %s (see --runs-dir): %w", h, err)
 	}
 	return run, nil
 }
