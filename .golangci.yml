@@ -36,6 +36,9 @@ linters:
       # Files that were written to are closed by hand, with the error checked.
       - linters: [errcheck]
         source: '^\s*defer .*\.Close\(\)$'
+      # A scenario is the test itself; as a helper, its failures would lose their line numbers.
+      - linters: [thelper]
+        source: '^\s*onBothPlans\('
 
 formatters:
   enable: [gofmt, goimports]

@@ -9,9 +9,7 @@ package coordinator
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"log/slog"
-	"strings"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -24,7 +22,6 @@ import (
 	"github.com/graphsiege/graphsiege/engine/spec"
 	"github.com/graphsiege/graphsiege/internal/membership"
 	"github.com/graphsiege/graphsiege/internal/store"
-	"github.com/graphsiege/graphsiege/internal/version"
 	"github.com/graphsiege/graphsiege/internal/wire"
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
 )
@@ -95,7 +92,7 @@ func (c *Coordinator) Register(server grpc.ServiceRegistrar) {
 func (c *Coordinator) Run(ctx context.Context) {
 	defer c.stopServing()
 	defer c.pool.Close()
-	member := &pb.Member{Id: strings.ToLower(rand.Text()[:10]), Address: c.Address, Version: version.String()}
+	member := membership.NewMember(c.Address)
 	c.Log.Info("coordinator joining", "id", member.GetId(), "address", c.Address, "version", member.GetVersion())
 	var following sync.WaitGroup
 	following.Go(func() { membership.FollowWorkers(ctx, c.Etcd, c.pool.Update) })

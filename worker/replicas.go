@@ -86,11 +86,10 @@ func (r *replicas) mapOrFetch(ctx context.Context, path, source string, artifact
 		_ = os.Chtimes(path, time.Time{}, time.Now()) // only orders evictions
 		return data, nil
 	default:
-		r.log.Warn("a cached replica is corrupt; fetching it again", "digest", artifact.GetDigest())
 		if err == nil {
 			_ = data.Unmap()
 		}
-		if err := os.Remove(path); err != nil {
+		if err := r.discardCorrupt(path); err != nil {
 			return nil, err
 		}
 	}
@@ -98,6 +97,11 @@ func (r *replicas) mapOrFetch(ctx context.Context, path, source string, artifact
 		return nil, err
 	}
 	return mapFile(path)
+}
+
+func (r *replicas) discardCorrupt(path string) error {
+	r.log.Warn("a cached replica is corrupt; fetching it again", "path", path)
+	return os.Remove(path)
 }
 
 func mapFile(path string) (mmap.MMap, error) {

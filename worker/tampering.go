@@ -28,8 +28,7 @@ func (c *Cache) era(task *pb.Task) int {
 	defer r.mu.Unlock()
 	if verified := r.verified[path]; verified != nil {
 		if now, err := os.Stat(path); err == nil && (now.Size() != verified.Size() || !now.ModTime().Equal(verified.ModTime())) {
-			r.log.Warn("a cached replica is corrupt; fetching it again", "digest", task.GetGraph().GetDigest())
-			_ = os.Remove(path) // if it stays, it fails its next check
+			_ = r.discardCorrupt(path) // if it stays, it fails its next check
 			delete(r.verified, path)
 			r.changed++
 			c.memory.forgetAll()

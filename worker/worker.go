@@ -6,9 +6,7 @@ package worker
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
-	"strings"
 	"sync"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
@@ -16,7 +14,6 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/graphsiege/graphsiege/internal/membership"
-	"github.com/graphsiege/graphsiege/internal/version"
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
 )
 
@@ -52,7 +49,8 @@ func (w *Worker) Register(server grpc.ServiceRegistrar) {
 
 // Run keeps the worker listed in etcd until ctx ends.
 func (w *Worker) Run(ctx context.Context) {
-	member := &pb.Member{Id: strings.ToLower(rand.Text()[:10]), Address: w.Address, Version: version.String(), Slots: uint32(w.Slots)}
+	member := membership.NewMember(w.Address)
+	member.Slots = uint32(w.Slots)
 	w.Log.Info("worker joining", "id", member.GetId(), "address", w.Address, "slots", w.Slots, "version", member.GetVersion())
 	membership.Join(ctx, w.Etcd, w.Log, member, w.draining, sync.OnceFunc(func() { close(w.drained) }))
 }

@@ -135,22 +135,21 @@ func (h *hunt) bound(x extremes) float32 {
 
 // tryFar scores a node of the band, unless its own gaps, and what a survey knows of it, rule it out.
 func (s *Search) tryFar(h *hunt, e entry) {
-	if h.bound(extremes{e.a, e.b, e.b}) > s.room(h) || s.touched.Has(e.node) {
+	gaps := extremes{e.a, e.b, e.b}
+	if h.bound(gaps) > s.room(h) || s.touched.Has(e.node) {
 		return
 	}
-	low, room := h.low, s.limit(h.rootD)-h.constant
 	if s.survey.done {
-		note := s.survey.of(e.node)
-		low = max(low, float32(h.after-h.band.maxKappa*float64(note.shared)))
+		note, own := s.survey.of(e.node), *h
+		own.low = max(h.low, float32(h.after-h.band.maxKappa*float64(note.shared)))
 		if h.direct {
-			room -= h.loss - s.survey.loss(note, h.rival)
+			own.constant += h.loss - s.survey.loss(note, h.rival)
+		}
+		if own.bound(gaps) > s.room(&own) {
+			return
 		}
 	}
-	bound := min(h.high*e.b, low*e.b)
-	if h.direct {
-		bound += e.a
-	}
-	if bound <= float32(room) && s.try(h.edgeSearch, e.node) {
+	if s.try(h.edgeSearch, e.node) {
 		s.spent += scoreCost
 	}
 }

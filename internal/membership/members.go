@@ -3,12 +3,15 @@ package membership
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"log/slog"
+	"strings"
 
 	"go.etcd.io/etcd/api/v3/mvccpb"
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/graphsiege/graphsiege/internal/version"
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
 )
 
@@ -18,6 +21,11 @@ const (
 	// Coordinators are listed by their candidacy. The oldest leads.
 	electionPrefix = membersPrefix + "coordinators/"
 )
+
+// NewMember describes this process, under an id of its own.
+func NewMember(address string) *pb.Member {
+	return &pb.Member{Id: strings.ToLower(rand.Text()[:10]), Address: address, Version: version.String()}
+}
 
 // Join lists a worker until ctx ends. Once draining is closed, it lists the worker as draining,
 // and then calls drained.

@@ -31,19 +31,15 @@ func TestClientReattachesAtAnOffset(t *testing.T) {
 
 func TestCancelThenResume(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 2})
-			a := serverOf(c).attack(t, w)
-			a.strike(func() { check(t, a.job.Cancel(t.Context())) })
-			a.awaitFailure(client.ErrAborted, "was canceled")
-			c.Leader().AwaitLog("job left off")
-			finished := storedSegments(t, c.Store)
-			w.checkOutput(t, a.jobs("resume"))
-			finished.checkNotRecomputed(t)
-		})
-	}
+	onBothPlans(t, clustertest.Options{Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		a.strike(func() { check(t, a.job.Cancel(t.Context())) })
+		a.awaitFailure(client.ErrAborted, "was canceled")
+		c.Leader().AwaitLog("job left off")
+		finished := storedSegments(t, c.Store)
+		w.checkOutput(t, a.jobs("resume"))
+		finished.checkNotRecomputed(t)
+	})
 }
 
 // A leader that has yet to hear of the cancellation goes on storing results.

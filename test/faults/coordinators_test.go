@@ -42,18 +42,14 @@ func (s segments) checkNotRecomputed(t *testing.T) {
 
 func TestLeaderKilled(t *testing.T) {
 	t.Parallel()
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Coordinators: 2, Workers: 2})
-			leader := c.Leader()
-			a := serverOf(c).attack(t, w)
-			a.strike(leader.Kill)
-			finished := storedSegments(t, c.Store)
-			a.finish()
-			finished.checkNotRecomputed(t)
-		})
-	}
+	onBothPlans(t, clustertest.Options{Coordinators: 2, Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		leader := c.Leader()
+		a := serverOf(c).attack(t, w)
+		a.strike(leader.Kill)
+		finished := storedSegments(t, c.Store)
+		a.finish()
+		finished.checkNotRecomputed(t)
+	})
 }
 
 func TestLeaderShutsDown(t *testing.T) {
@@ -67,22 +63,18 @@ func TestLeaderShutsDown(t *testing.T) {
 
 func TestAllCoordinatorsKilled(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Coordinators: 2, Workers: 2})
-			a := serverOf(c).attack(t, w)
-			a.strike(func() {
-				for _, p := range c.Coordinators {
-					p.Kill()
-				}
-			})
-			finished := storedSegments(t, c.Store)
-			c.Coordinators[1].Restart()
-			a.finish()
-			finished.checkNotRecomputed(t)
+	onBothPlans(t, clustertest.Options{Coordinators: 2, Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		a.strike(func() {
+			for _, p := range c.Coordinators {
+				p.Kill()
+			}
 		})
-	}
+		finished := storedSegments(t, c.Store)
+		c.Coordinators[1].Restart()
+		a.finish()
+		finished.checkNotRecomputed(t)
+	})
 }
 
 func leaderAndStandby(c *clustertest.Cluster) (leader, standby *clustertest.Process) {
@@ -94,40 +86,32 @@ func leaderAndStandby(c *clustertest.Cluster) (leader, standby *clustertest.Proc
 
 func TestDeposedLeaderWakes(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Coordinators: 2, Workers: 2})
-			old, successor := leaderAndStandby(c)
-			a := serverOf(c).attack(t, w)
-			a.strike(old.Pause)
-			clustertest.Await(t, "the successor to store results", func() bool { return c.Metric(successor, "graphsiege_targets_total") > 0 })
-			old.Wake()
-			woke := time.Now()
-			old.AwaitLog("no longer leader")
-			if a.finish(); a.info().Ended.Before(woke) {
-				t.Fatal("the job ended before the old leader woke")
-			}
+	onBothPlans(t, clustertest.Options{Coordinators: 2, Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		old, successor := leaderAndStandby(c)
+		a := serverOf(c).attack(t, w)
+		a.strike(old.Pause)
+		clustertest.Await(t, "the successor to store results", func() bool { return c.Metric(successor, "graphsiege_targets_total") > 0 })
+		old.Wake()
+		woke := time.Now()
+		old.AwaitLog("no longer leader")
+		if a.finish(); a.info().Ended.Before(woke) {
+			t.Fatal("the job ended before the old leader woke")
+		}
 
-			// It is a sound standby again.
-			successor.Terminate()
-			a.attack(t, brief).finish()
-		})
-	}
+		// It is a sound standby again.
+		successor.Terminate()
+		a.attack(t, brief).finish()
+	})
 }
 
 func TestEtcdLeaderKilled(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{EtcdMembers: 3, Coordinators: 2, Workers: 2})
-			member := c.Etcd.Leader()
-			a := serverOf(c).attack(t, w)
-			a.strike(member.Kill)
-			a.finish()
-		})
-	}
+	onBothPlans(t, clustertest.Options{EtcdMembers: 3, Coordinators: 2, Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		member := c.Etcd.Leader()
+		a := serverOf(c).attack(t, w)
+		a.strike(member.Kill)
+		a.finish()
+	})
 }
 
 // A machine that freezes or loses power closes no connection, so calls to it just hang.

@@ -31,32 +31,28 @@ func readProc(t *testing.T, p *clustertest.Process, name string) string {
 
 func TestFullStore(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 2})
-			a := serverOf(c).attack(t, w)
-			var makeRoom func()
-			a.strike(func() { makeRoom = limit(t, c.Coordinators[0], unix.RLIMIT_FSIZE, 1000) })
-			a.awaitFailure(client.ErrExhausted, "the store is full")
-			if partial := a.command.Output(); !strings.HasPrefix(w.undisturbedOutput(t), partial) || strings.Count(partial, "\n") != a.info().Done {
-				t.Error("the failed attack did not print exactly the targets that were done")
-			}
-			if upload := c.User.Try("graph", "upload", generateGraph(c.User, 1), "--server", c.Addresses()); !strings.Contains(upload.Stderr, "the store is full") {
-				t.Errorf("an upload to the full store gave %+v", upload)
-			}
-			scraps, err := filepath.Glob(filepath.Join(c.Store, "v1", "*", "*.tmp"))
-			check(t, err)
-			if len(scraps) > 0 {
-				t.Errorf("the failed upload left %v", scraps)
-			}
+	onBothPlans(t, clustertest.Options{Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		var makeRoom func()
+		a.strike(func() { makeRoom = limit(t, c.Coordinators[0], unix.RLIMIT_FSIZE, 1000) })
+		a.awaitFailure(client.ErrExhausted, "the store is full")
+		if partial := a.command.Output(); !strings.HasPrefix(w.undisturbedOutput(t), partial) || strings.Count(partial, "\n") != a.info().Done {
+			t.Error("the failed attack did not print exactly the targets that were done")
+		}
+		if upload := c.User.Try("graph", "upload", generateGraph(c.User, 1), "--server", c.Addresses()); !strings.Contains(upload.Stderr, "the store is full") {
+			t.Errorf("an upload to the full store gave %+v", upload)
+		}
+		scraps, err := filepath.Glob(filepath.Join(c.Store, "v1", "*", "*.tmp"))
+		check(t, err)
+		if len(scraps) > 0 {
+			t.Errorf("the failed upload left %v", scraps)
+		}
 
-			finished := storedSegments(t, c.Store)
-			makeRoom()
-			w.checkOutput(t, a.jobs("resume"))
-			finished.checkNotRecomputed(t)
-		})
-	}
+		finished := storedSegments(t, c.Store)
+		makeRoom()
+		w.checkOutput(t, a.jobs("resume"))
+		finished.checkNotRecomputed(t)
+	})
 }
 
 // The workers believe that they have far more memory than they are given, so training kills them.

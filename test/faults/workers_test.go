@@ -20,109 +20,89 @@ import (
 
 func TestWorkerKilled(t *testing.T) {
 	t.Parallel()
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 2})
-			a := serverOf(c).attack(t, w)
-			a.strike(c.Workers[0].Kill)
-			a.finish()
-			if tasks(c, c.Leader(), "crashed", "lost") == 0 {
-				t.Error("no task was lost with the worker")
-			}
-		})
-	}
+	onBothPlans(t, clustertest.Options{Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		a.strike(c.Workers[0].Kill)
+		a.finish()
+		if tasks(c, c.Leader(), "crashed", "lost") == 0 {
+			t.Error("no task was lost with the worker")
+		}
+	})
 }
 
 func TestWorkerPaused(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 2})
-			a := serverOf(c).attack(t, w)
-			a.strike(c.Workers[0].Pause)
-			a.finish()
+	onBothPlans(t, clustertest.Options{Workers: 2}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		a.strike(c.Workers[0].Pause)
+		a.finish()
 
-			// It wakes without a lease, joins again, and can do a job alone.
-			c.Leader().AwaitLog("worker left")
-			c.Workers[0].Wake()
-			c.Workers[1].Terminate()
-			a.attack(t, brief).finish()
-		})
-	}
+		// It wakes without a lease, joins again, and can do a job alone.
+		c.Leader().AwaitLog("worker left")
+		c.Workers[0].Wake()
+		c.Workers[1].Terminate()
+		a.attack(t, brief).finish()
+	})
 }
 
 func TestWorkerJoins(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 1})
-			a := serverOf(c).attack(t, w)
-			a.strike(func() {
-				// The job must not run out while the newcomer starts.
-				c.Workers[0].Pause()
-				defer c.Workers[0].Wake()
-				c.AddWorker()
-			})
-			a.finish()
-			if searches(c, c.Workers[1]) == 0 {
-				t.Error("the new worker got no work")
-			}
+	onBothPlans(t, clustertest.Options{Workers: 1}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		a.strike(func() {
+			// The job must not run out while the newcomer starts.
+			c.Workers[0].Pause()
+			defer c.Workers[0].Wake()
+			c.AddWorker()
 		})
-	}
+		a.finish()
+		if searches(c, c.Workers[1]) == 0 {
+			t.Error("the new worker got no work")
+		}
+	})
 }
 
 func TestWorkerDrains(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 2, WorkerArgs: []string{"--grace", clustertest.HangTimeout.String()}})
-			a := serverOf(c).attack(t, w)
-			a.strike(c.Workers[0].Terminate)
-			a.finish()
-			if cut := tasks(c, c.Leader(), "crashed"); cut > 0 {
-				t.Errorf("the drain cut off %v tasks", cut)
-			}
-		})
-	}
+	onBothPlans(t, clustertest.Options{Workers: 2, WorkerArgs: []string{"--grace", clustertest.HangTimeout.String()}}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		a := serverOf(c).attack(t, w)
+		a.strike(c.Workers[0].Terminate)
+		a.finish()
+		if cut := tasks(c, c.Leader(), "crashed"); cut > 0 {
+			t.Errorf("the drain cut off %v tasks", cut)
+		}
+	})
 }
 
 // A worker that keeps its lease and never answers is noticed only by the lateness of its tasks.
 func TestLateTasksAreSentAgain(t *testing.T) {
 	parallelUnlessShort(t)
-	for _, w := range bothPlans {
-		t.Run(w.plan, func(t *testing.T) {
-			t.Parallel()
-			c := clustertest.Start(t, clustertest.Options{Workers: 1})
-			status, err := c.Client().Status(t.Context())
-			check(t, err)
-			listener, err := net.Listen("tcp", clustertest.ReserveAddress(t))
-			check(t, err)
-			var swallowed atomic.Int64
-			mute := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
-				swallowed.Add(1)
-				<-stream.Context().Done()
-				return stream.Context().Err()
-			}))
-			var running sync.WaitGroup
-			t.Cleanup(running.Wait)
-			defer mute.Stop()
-			running.Go(func() { _ = mute.Serve(listener) })
+	onBothPlans(t, clustertest.Options{Workers: 1}, func(t *testing.T, c *clustertest.Cluster, w workload) {
+		status, err := c.Client().Status(t.Context())
+		check(t, err)
+		listener, err := net.Listen("tcp", clustertest.ReserveAddress(t))
+		check(t, err)
+		var swallowed atomic.Int64
+		mute := grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
+			swallowed.Add(1)
+			<-stream.Context().Done()
+			return stream.Context().Err()
+		}))
+		var running sync.WaitGroup
+		t.Cleanup(running.Wait)
+		defer mute.Stop()
+		running.Go(func() { _ = mute.Serve(listener) })
 
-			a := serverOf(c).attack(t, w)
-			a.strike(func() {
-				member := &pb.Member{Id: "mute", Address: listener.Addr().String(), Version: status.Version, Slots: 1}
-				running.Go(func() { membership.Join(t.Context(), c.Etcd.Client, slog.New(slog.DiscardHandler), member, nil, nil) })
-			})
-			a.finish()
-			if swallowed.Load() == 0 {
-				t.Error("the mute worker got no task")
-			}
+		a := serverOf(c).attack(t, w)
+		a.strike(func() {
+			member := &pb.Member{Id: "mute", Address: listener.Addr().String(), Version: status.Version, Slots: 1}
+			running.Go(func() { membership.Join(t.Context(), c.Etcd.Client, slog.New(slog.DiscardHandler), member, nil, nil) })
 		})
-	}
+		a.finish()
+		if swallowed.Load() == 0 {
+			t.Error("the mute worker got no task")
+		}
+	})
 }
 
 func TestCorruptReplicaIsFetchedAgain(t *testing.T) {

@@ -24,6 +24,17 @@ var (
 	bothPlans = []workload{byTargets, byCandidates}
 )
 
+// onBothPlans runs a scenario for each plan, side by side, each on a cluster of its own.
+func onBothPlans(t *testing.T, options clustertest.Options, scenario func(*testing.T, *clustertest.Cluster, workload)) {
+	t.Helper()
+	for _, w := range bothPlans {
+		t.Run(w.plan, func(t *testing.T) {
+			t.Parallel()
+			scenario(t, clustertest.Start(t, options), w)
+		})
+	}
+}
+
 // generateGraph writes a graph of about 650 kB, whose tables take about 1 MB more.
 func generateGraph(user *clustertest.User, seed int) (path string) {
 	path = filepath.Join(user.Home, fmt.Sprintf("graph-%d.gsg", seed))
