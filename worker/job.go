@@ -64,7 +64,7 @@ func (c *Cache) file(ctx context.Context, source string, artifact *pb.Artifact) 
 
 func (c *Cache) replica(ctx context.Context, task *pb.Task, m *pb.Spec) (*replica, func(), error) {
 	options := dataset.Options{LargestComponent: m.GetLargestComponent(), Binarize: m.GetBinarize()}
-	key := fmt.Sprintf("graph %s %+v", task.GetGraph().GetDigest(), options)
+	key := fmt.Sprint("graph ", task.GetGraph().GetDigest(), options.LargestComponent, options.Binarize)
 	return acquire(ctx, c.memory, key, func(ctx context.Context, e *entry) (_ *replica, err error) {
 		r, mapped := &replica{entry: e}, false
 		if inline := m.GetInlineGraph(); inline != nil {
@@ -75,7 +75,7 @@ func (c *Cache) replica(ctx context.Context, task *pb.Task, m *pb.Spec) (*replic
 				return nil, fmt.Errorf("the graph: %w", fetchErr)
 			}
 			e.keep(release)
-			mapped = options == dataset.Options{} && bytes.HasPrefix(data, []byte(graph.Magic))
+			mapped = !options.LargestComponent && !options.Binarize && bytes.HasPrefix(data, []byte(graph.Magic))
 			r.graph, r.cleaned, err = dataset.DecodeGraph(data, options)
 		}
 		if err != nil {

@@ -1,103 +1,68 @@
 // Package dataset reads and writes users' files: graphs, splits and weights.
 //
-// A file's format is recognised by its content, never by its name. The readers are safe on any
-// bytes: they run no pickle, and check what a header claims against the size of the file before
-// they allocate. Their errors match [spec.ErrInvalid], and say on one line which file, which key
-// and what is wrong. docs/formats.md describes the formats.
+// A file's format is recognised by its content, and a folder's by the names in it. The readers are
+// safe on any bytes: they run no pickle, and check what a header claims against the size of the
+// file before they allocate. Their errors match [spec.ErrInvalid], and say on one line which file,
+// which place and what is wrong. docs/formats.md describes the formats.
 package dataset
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io"
-	"strings"
+	"os"
+	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
-	"github.com/graphsiege/graphsiege/engine/spec"
 )
-
-// Options says what to do to a graph once it is read. The zero Options does nothing.
-type Options struct {
-	// LargestComponent keeps only the largest connected part. Its nodes keep their ids.
-	LargestComponent bool
-	// Binarize sets every feature that is not zero to 1.
-	Binarize bool
-	// SplitFile is the path of a split in DeepRobust's JSON layout, to replace the graph's own.
-	// It counts positions among the nodes that LargestComponent leaves.
-	SplitFile string
-}
 
 // A format is one way to keep a graph in a file.
 type format struct {
-	name  string
-	magic string // the bytes that open such a file
-	read  func(file *io.SectionReader) (*graph.Graph, graph.Cleaning, error)
+	recognises func(*input) bool
+	read       func(*input, Options) (*draft, error)
 }
 
+// formats is tried in order.
 var formats = []format{
-	{".npz", "PK", readNPZ},
-	{".gsg", graph.Magic, readNative},
+	{magic(graph.Magic), readNative},
+	{magic("PK\x03\x04"), readNPZ},
+	{func(*input) bool { return true }, readEdgeList},
 }
 
-// ReadGraph reads a graph, makes it undirected and simple, and reports what that took.
+func magic(opening string) func(*input) bool {
+	return func(in *input) bool { return in.begins(opening) }
+}
+
+// ReadGraph reads a file or a folder, makes the graph undirected and simple, and reports what that
+// took. A file in the native format stays mapped for as long as the process lives.
 func ReadGraph(path string, opts Options) (*graph.Graph, Report, error) {
-	var cleaned graph.Cleaning
-	g, err := readFile(path, func(file *io.SectionReader) (g *graph.Graph, err error) {
-		g, cleaned, err = decodeGraph(file)
-		return g, err
-	})
+	d, err := readDraft(path, opts)
 	if err != nil {
 		return nil, Report{}, err
 	}
-	return opts.apply(g, cleaned)
+	return d.finish(opts)
 }
 
 // DecodeGraph is [ReadGraph] for a file in memory. A graph in the native format shares that
 // memory, which must outlive it.
-func DecodeGraph(data []byte, opts Options) (g *graph.Graph, report Report, err error) {
-	if bytes.HasPrefix(data, []byte(graph.Magic)) {
-		g, err = graph.Decode(data)
-	} else {
-		g, report.Cleaning, err = decodeGraph(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
-	}
+func DecodeGraph(data []byte, opts Options) (*graph.Graph, Report, error) {
+	d, err := decodeDraft(memoryInput(data), opts)
 	if err != nil {
-		return nil, Report{}, spec.Invalidf("%w", err)
+		return nil, Report{}, inFile("", err)
 	}
-	return opts.apply(g, report.Cleaning)
+	return d.finish(opts)
 }
 
-func (opts Options) apply(g *graph.Graph, cleaned graph.Cleaning) (_ *graph.Graph, report Report, err error) {
-	report.Cleaning = cleaned
-	if opts.LargestComponent {
-		nodes := g.Nodes()
-		g = g.LargestComponent()
-		report.DroppedNodes = nodes - g.Nodes()
+func readDraft(path string, opts Options) (*draft, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return readFolder(path, opts)
 	}
-	if opts.Binarize {
-		g = g.Binarized()
-	}
-	if opts.SplitFile != "" {
-		if g, err = withSplitFile(g, opts.SplitFile); err != nil {
-			return nil, Report{}, err
-		}
-	}
-	return g, report, nil
+	return readFile(path, func(in *input) (*draft, error) { return decodeDraft(in, opts) })
 }
 
-func decodeGraph(file *io.SectionReader) (*graph.Graph, graph.Cleaning, error) {
-	const longestMagic = 16
-	head := make([]byte, longestMagic)
-	n, err := file.ReadAt(head, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, graph.Cleaning{}, err
+func decodeDraft(in *input, opts Options) (*draft, error) {
+	i := slices.IndexFunc(formats, func(f format) bool { return f.recognises(in) })
+	d, err := formats[i].read(in, opts)
+	if err != nil {
+		return nil, err
 	}
-	var known []string
-	for _, f := range formats {
-		if bytes.HasPrefix(head[:n], []byte(f.magic)) {
-			return f.read(file)
-		}
-		known = append(known, f.name)
-	}
-	return nil, graph.Cleaning{}, fmt.Errorf("not a graph in a known format (%s): it begins with %q", strings.Join(known, ", "), head[:n])
+	d.name = in.name
+	return d, nil
 }

@@ -33,7 +33,7 @@ func TestPublicGraphs(t *testing.T) {
 
 			whole, report := read(t, path, dataset.Options{})
 			equal(t, "whole graph", fmt.Sprint(whole.Info()), want.whole)
-			equal(t, "report", report, dataset.Report{Cleaning: want.cleaned})
+			equal(t, "cleaning", report.Cleaning, want.cleaned)
 			equal(t, "binary", whole.Features().Binary(), want.binary)
 
 			largest, report := read(t, path, dataset.Options{LargestComponent: true, SplitFile: split})
@@ -105,10 +105,10 @@ func TestChangedByteIsNoticed(t *testing.T) {
 }
 
 func TestReport(t *testing.T) {
-	equal(t, "notes of a clean file", len(dataset.Report{}.Notes()), 0)
+	equal(t, "notes of a clean file", len(new(dataset.Report).Notes()), 0)
 	report := dataset.Report{Cleaning: graph.Cleaning{OneWayEdges: 2, RepeatedEdges: 1, SelfLoops: 3, WeightedEdges: 4}, DroppedNodes: 1}
 	equal(t, "notes", strings.Join(report.Notes(), " "), "Made 2 one-way edges undirected. Dropped 1 repeated edge. "+
 		"Dropped 3 self loops. Set 4 edge weights to 1. Dropped 1 node outside the largest component.")
 	equal(t, "JSON", string(must(json.Marshal(report))),
-		`{"one_way_edges":2,"repeated_edges":1,"self_loops":3,"weighted_edges":4,"dropped_nodes":1}`)
+		`{"one_way_edges":2,"repeated_edges":1,"self_loops":3,"weighted_edges":4,"zero_weight_edges":0,"dropped_nodes":1}`)
 }

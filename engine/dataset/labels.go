@@ -16,8 +16,6 @@ import (
 // maxLabel is the last whole number that a float64 tells from the next.
 const maxLabel = 1<<53 - 1
 
-var errTooManyClasses = fmt.Errorf("there are more than %d classes, which is the limit", spec.MaxClasses)
-
 // readLabels returns each node's index into classes. Both are empty if no node has a label.
 func readLabels(z *archive, nodes int) (labels []int32, classes []string, err error) {
 	if !z.has(labelsKey) {

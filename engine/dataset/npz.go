@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -17,19 +16,18 @@ const (
 )
 
 // readNPZ reads the layout of the Nettack authors' data sets, which DeepRobust shares.
-func readNPZ(file *io.SectionReader) (*graph.Graph, graph.Cleaning, error) {
+func readNPZ(in *input, _ Options) (*draft, error) {
+	file, err := in.random()
+	if err != nil {
+		return nil, err
+	}
 	z, err := openArchive(file)
 	if err != nil {
-		return nil, graph.Cleaning{}, err
+		return nil, err
 	}
-	parts, weights, err := readParts(z)
-	if err != nil {
-		return nil, graph.Cleaning{}, err
-	}
-	g, cleaned, err := graph.Build(parts)
-	cleaned.RepeatedEdges += weights.RepeatedEdges
-	cleaned.WeightedEdges = weights.WeightedEdges
-	return g, cleaned, err
+	d := new(draft)
+	d.Parts, d.Cleaning, err = readParts(z)
+	return d, err
 }
 
 // readParts also counts the cleaning that it took to be rid of the edges' weights.

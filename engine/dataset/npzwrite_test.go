@@ -26,7 +26,7 @@ func TestWriteNPZRoundTrip(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			file := npzBytes(g)
 			back, report := read(t, save(t, file), dataset.Options{})
-			equal(t, "report", report, dataset.Report{})
+			equal(t, "report", len(report.Notes()), 0)
 			equal(t, "same graph", bytes.Equal(nativeBytes(back), nativeBytes(g)), true)
 			equal(t, "same file again", bytes.Equal(npzBytes(back), file), true)
 		})

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -73,9 +72,9 @@ func readRole(split graph.Split, a *array, role graph.Role) error {
 	})
 }
 
-func withSplitFile(g *graph.Graph, path string) (*graph.Graph, error) {
-	return readFile(path, func(file *io.SectionReader) (*graph.Graph, error) {
-		data, err := io.ReadAll(file)
+func withSplitFile(g *graph.Graph, opts Options, _ *Report) (*graph.Graph, error) {
+	return readFile(opts.SplitFile, func(in *input) (*graph.Graph, error) {
+		data, err := io.ReadAll(in.text())
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +93,7 @@ func withSplitFile(g *graph.Graph, path string) (*graph.Graph, error) {
 func decodeSplit(data []byte, nodes int) (graph.Split, error) {
 	const layout = "a split is a JSON object with the lists idx_train, idx_val and idx_test"
 	var lists map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &lists); err != nil {
+	if err := json.Unmarshal(data, &lists); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return nil, fmt.Errorf("byte %d: %w; %s", syntax.Offset, err, layout)
 		}

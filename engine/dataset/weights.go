@@ -12,7 +12,11 @@ import (
 
 // ReadWeights reads a matrix of finite numbers from a .npy file.
 func ReadWeights(path string) (*mat.Dense, error) {
-	return readFile(path, func(file *io.SectionReader) (*mat.Dense, error) {
+	return readFile(path, func(in *input) (*mat.Dense, error) {
+		file, err := in.random()
+		if err != nil {
+			return nil, err
+		}
 		return readWeights(file, file.Size())
 	})
 }

@@ -24,6 +24,9 @@ type Parts struct {
 	// IDs names the nodes. Without it, a node's id is its index.
 	IDs      []string
 	Features Features
+	// FeatureNames is empty, or names every column of Features.
+	FeatureNames []string
+	Attributes   []Attribute
 	// Labels holds for each node an index into Classes, or NoLabel.
 	Labels  []int32
 	Classes []string
@@ -35,7 +38,9 @@ type Cleaning struct {
 	OneWayEdges   int `json:"one_way_edges"`  // listed in one direction, and mirrored
 	RepeatedEdges int `json:"repeated_edges"` // listed again in the same direction, and dropped
 	SelfLoops     int `json:"self_loops"`     // dropped
-	WeightedEdges int `json:"weighted_edges"` // entries whose weight became 1; readers count these
+	// Readers count the entries whose weight became 1, and those dropped for a weight of 0.
+	WeightedEdges   int `json:"weighted_edges"`
+	ZeroWeightEdges int `json:"zero_weight_edges"`
 }
 
 // Build cleans and checks p, and keeps its slices. Its errors match [spec.ErrInvalid].
@@ -43,6 +48,9 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 	var cleaned Cleaning
 	if err := checkNodeCount(p.Nodes); err != nil {
 		return nil, cleaned, err
+	}
+	if len(p.IDs) != 0 && len(p.IDs) != p.Nodes {
+		return nil, cleaned, spec.Invalidf("%d ids for %d nodes", len(p.IDs), p.Nodes)
 	}
 	edges, err := p.adjacency()
 	if err != nil {
@@ -56,6 +64,7 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 		cleaned.OneWayEdges = len(edges.ends) - listed
 	}
 	g := &Graph{adjacency: *edges, ids: newIDs(p.IDs), features: p.Features, labels: p.Labels, classes: p.Classes, split: p.Split}
+	g.names = packNames(p.FeatureNames, p.Attributes)
 	if err := g.checkNodes(); err != nil {
 		return nil, cleaned, err
 	}

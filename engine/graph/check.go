@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -19,7 +20,7 @@ func (g *Graph) checkNodes() error {
 	if err := g.checkLabels(); err != nil {
 		return err
 	}
-	return g.split.check(g.Nodes())
+	return cmp.Or(g.names.check(g.Nodes(), g.features.Columns), g.split.check(g.Nodes()))
 }
 
 func checkNodeCount(nodes int) error {
@@ -60,15 +61,32 @@ func (a *adjacency) check() error {
 	if !partitions(a.starts, len(a.ends)) {
 		return spec.Invalidf("the adjacency lists overlap")
 	}
-	for v := range int32(a.Nodes()) {
+	err := checkEachNode(a.Nodes(), func(v int32) error {
 		if !ascendsWithin(a.Neighbors(v), a.Nodes()) || a.HasEdge(v, v) {
 			return spec.Invalidf("the neighbours of node %d are not distinct, ascending other nodes", v)
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if !a.symmetric() {
 		return spec.Invalidf("some edges are listed at one end only")
 	}
 	return nil
+}
+
+// checkEachNode returns the error of the lowest node that has one.
+func checkEachNode(nodes int, check func(v int32) error) error {
+	errs := make([]error, (nodes+nodesPerTask-1)/nodesPerTask)
+	parallel.For(nodes, nodesPerTask, func(lo, hi int) {
+		var err error
+		for v := lo; v < hi && err == nil; v++ {
+			err = check(int32(v))
+		}
+		errs[lo/nodesPerTask] = err
+	})
+	return cmp.Or(errs...)
 }
 
 // symmetric compares sums of a 64-bit hash over the entries above and below the diagonal. That

@@ -1,12 +1,48 @@
 package graph
 
-import "slices"
+import (
+	"iter"
+	"slices"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
 
 // Binarized returns g with every feature that is not zero set to 1.
 func (g *Graph) Binarized() *Graph {
 	out := *g
 	out.features = g.features.Binarized()
 	return &out
+}
+
+// WithEdges returns g's nodes with other edges, which it cleans as [Build] does.
+func (g *Graph) WithEdges(arcs iter.Seq2[int32, int32]) (*Graph, Cleaning, error) {
+	bare, cleaned, err := Build(Parts{Nodes: g.Nodes(), Arcs: arcs})
+	if err != nil {
+		return nil, cleaned, err
+	}
+	out := *g
+	out.adjacency = bare.adjacency
+	return &out, cleaned, nil
+}
+
+// WithClasses returns g with its classes in the given order, which may add classes that no node
+// has. Its errors match [spec.ErrInvalid].
+func (g *Graph) WithClasses(order []string) (*Graph, error) {
+	moved := make([]int32, len(g.classes))
+	for c, name := range g.classes {
+		moved[c] = int32(slices.Index(order, name))
+	}
+	out := *g
+	out.classes, out.labels = order, slices.Clone(g.labels)
+	for v, label := range g.labels {
+		if label == NoLabel {
+			continue
+		}
+		if out.labels[v] = moved[label]; moved[label] < 0 {
+			return nil, spec.Invalidf("node %.40q has class %.40q, which the order leaves out", g.ID(int32(v)), g.classes[label])
+		}
+	}
+	return &out, out.checkLabels()
 }
 
 // LargestComponent returns the largest connected part of g; of equals, the one with the lowest
@@ -25,17 +61,18 @@ func (g *Graph) LargestComponent() *Graph {
 	}
 
 	index := make([]int32, g.Nodes())
-	names := make([]string, len(kept))
+	keptIDs := make([]string, len(kept))
 	for i, v := range kept {
-		index[v], names[i] = int32(i), g.ID(v)
+		index[v], keptIDs[i] = int32(i), g.ID(v)
 	}
 	out := &Graph{
 		adjacency: adjacency{starts: make([]int64, 1, len(kept)+1), ends: make([]int32, 0, len(g.ends))},
-		ids:       newIDs(names),
+		ids:       newIDs(keptIDs),
 		features:  g.features.subset(kept),
 		labels:    pick(g.labels, kept),
 		classes:   g.classes,
 		split:     pick(g.split, kept),
+		names:     g.names.subset(kept, g.Nodes()),
 	}
 	for _, v := range kept {
 		for _, w := range g.Neighbors(v) {

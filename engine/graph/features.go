@@ -101,7 +101,7 @@ func (g *Graph) checkFeatures() error {
 	if f.Columns < 0 || f.Columns > spec.MaxFeatures || !f.fits(g.Nodes()) {
 		return spec.Invalidf("the features are not a matrix of %d rows and %d columns", g.Nodes(), f.Columns)
 	}
-	for v := range int32(g.Nodes()) {
+	return checkEachNode(g.Nodes(), func(v int32) error {
 		indices, values := f.Row(v)
 		if !ascendsWithin(indices, f.Columns) {
 			return spec.Invalidf("the features of node %s are not distinct, ascending columns below %d", g.ID(v), f.Columns)
@@ -115,6 +115,6 @@ func (g *Graph) checkFeatures() error {
 			}
 			return spec.Invalidf("feature %d of node %s is %v; features must be finite", i, g.ID(v), x)
 		}
-	}
-	return nil
+		return nil
+	})
 }

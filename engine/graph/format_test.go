@@ -13,30 +13,37 @@ import (
 	"github.com/graphsiege/graphsiege/engine/graph"
 )
 
-// Offsets in a file of version 1.
+// Offsets in a file of version 2.
 const (
-	versionAt  = 8
-	checksumAt = 12
-	columnsAt  = 16
-	sizesAt    = 24
-	startsAt   = 120
+	versionAt = 8
+	headSumAt = 12
+	bodySumAt = 16
+	columnsAt = 24
+	sizesAt   = 32
+	summaryAt = 184
 )
 
-// version1 returns a file that uses every section. Users have such files: never write it anew.
-func version1(tb testing.TB) []byte {
+// stored returns a file that uses every section. Users have such files: never write it anew.
+func stored(tb testing.TB) []byte {
 	tb.Helper()
-	data, err := os.ReadFile("testdata/version1.gsg")
+	data, err := os.ReadFile("testdata/version2.gsg")
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return data
 }
 
-// resealed returns a copy with the right checksum, so that the checks behind that are reached.
+func summaryEnd(data []byte) int {
+	return summaryAt + int(min(binary.LittleEndian.Uint64(data[sizesAt:]), uint64(len(data)-summaryAt)))
+}
+
+// resealed returns a copy with the right checksums, so that the checks behind those are reached.
 func resealed(data []byte) []byte {
 	data = append(make([]byte, 0, len(data)+16), data...) // large enough to be aligned
-	if len(data) >= columnsAt {
-		binary.LittleEndian.PutUint32(data[checksumAt:], crc32.Checksum(data[columnsAt:], crc32.MakeTable(crc32.Castagnoli)))
+	if len(data) >= summaryAt {
+		castagnoli, end := crc32.MakeTable(crc32.Castagnoli), summaryEnd(data)
+		binary.LittleEndian.PutUint64(data[bodySumAt:], uint64(crc32.Checksum(data[end:], castagnoli)))
+		binary.LittleEndian.PutUint32(data[headSumAt:], crc32.Checksum(data[bodySumAt:end], castagnoli))
 	}
 	return data
 }
@@ -64,23 +71,27 @@ func TestEncodeRoundTrip(t *testing.T) {
 }
 
 func TestEncodeIsASoundReader(t *testing.T) {
-	g := decode(t, version1(t))
+	g := decode(t, stored(t))
 	if err := iotest.TestReader(g.Encode(), encode(t, g)); err != nil {
 		t.Error(err)
 	}
 }
 
-func TestVersion1KeepsOpening(t *testing.T) {
-	equal(t, "nodes", describe(decode(t, version1(t))), []node{
+func TestVersion2KeepsOpening(t *testing.T) {
+	equal(t, "nodes", describe(decode(t, stored(t))), []node{
 		{ID: "zoë", Neighbors: []string{"7"}, Features: map[int32]float32{0: 1, 4: -2.5}, Class: "dog", Role: graph.Train},
 		{ID: "7", Neighbors: []string{"zoë", "bo"}, Class: "cat", Role: graph.Validation},
 		{ID: "bo", Neighbors: []string{"7"}, Features: map[int32]float32{2: 0.5}, Class: "dog", Role: graph.Test},
 		{ID: "alone"},
 	})
+	g := decode(t, stored(t))
+	equal(t, "name of a feature", g.FeatureName(4), "e")
+	equal(t, "attributes", g.AttributeNames(), []string{"town"})
+	equal(t, "attribute", g.Attribute(0, 2), "Oslo")
 }
 
 func TestDecodeNoticesAnyDamage(t *testing.T) {
-	sound := version1(t)
+	sound := stored(t)
 	for i := range sound {
 		_, err := graph.Decode(sound[:i])
 		wantInvalid(t, err, "graph")
@@ -95,13 +106,14 @@ func TestDecodeNoticesAnyDamage(t *testing.T) {
 }
 
 func TestDecodeChecksBehindTheChecksum(t *testing.T) {
-	const endsAt = startsAt + 5*8 // the lists are [1] [0 2] [1] []
+	startsAt := (summaryEnd(stored(t)) + 7) &^ 7
+	endsAt := startsAt + 5*8 // the lists are [1] [0 2] [1] []
 	for _, c := range []struct {
 		words string
 		at    int
 		value byte
 	}{
-		{"format version 2", versionAt, 2},
+		{"format version 3", versionAt, 3},
 		{"header claims", sizesAt + 6, 1},
 		{"header claims -", sizesAt + 7, 0x80},
 		{"ascending columns below 4", columnsAt, 4},
@@ -111,7 +123,7 @@ func TestDecodeChecksBehindTheChecksum(t *testing.T) {
 		{"neighbours of node 1", endsAt + 4, 3},
 		{"one end only", endsAt, 3},
 	} {
-		data := version1(t)
+		data := stored(t)
 		data[c.at] = c.value
 		_, err := graph.Decode(resealed(data))
 		wantInvalid(t, err, c.words)
@@ -119,7 +131,7 @@ func TestDecodeChecksBehindTheChecksum(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	f.Add(version1(f))
+	f.Add(stored(f))
 	f.Add(encode(f, build(f, graph.Parts{Nodes: 2, Arcs: arcsOf(arc{0, 1}), Features: graph.Features{Columns: 1, Values: []float32{2, 3}}})))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		g, err := graph.Decode(resealed(data))

@@ -5,11 +5,7 @@
 // never write to them. A Graph is safe for concurrent use.
 package graph
 
-import (
-	"slices"
-
-	"github.com/graphsiege/graphsiege/engine/spec"
-)
+import "github.com/graphsiege/graphsiege/engine/spec"
 
 // NoLabel is the label of a node whose class is unknown.
 const NoLabel = -1
@@ -22,32 +18,7 @@ type Graph struct {
 	labels   []int32 // empty if no node has one
 	classes  []string
 	split    Split
-}
-
-// adjacency is a matrix of zeros and ones in compressed sparse rows.
-type adjacency struct {
-	starts []int64
-	ends   []int32
-}
-
-// Nodes returns the number of nodes.
-func (a *adjacency) Nodes() int { return len(a.starts) - 1 }
-
-// Edges returns the number of undirected edges.
-func (a *adjacency) Edges() int { return len(a.ends) / 2 }
-
-// Neighbors returns v's neighbours in ascending order.
-func (a *adjacency) Neighbors(v int32) []int32 {
-	return a.ends[a.starts[v]:a.starts[v+1]:a.starts[v+1]]
-}
-
-// Degree returns the number of v's neighbours.
-func (a *adjacency) Degree(v int32) int { return int(a.starts[v+1] - a.starts[v]) }
-
-// HasEdge reports whether u and v are neighbours.
-func (a *adjacency) HasEdge(u, v int32) bool {
-	_, found := slices.BinarySearch(a.Neighbors(u), v)
-	return found
+	names
 }
 
 // Features returns the feature matrix. Its Columns is zero if the graph has none.

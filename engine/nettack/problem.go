@@ -3,9 +3,7 @@ package nettack
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
@@ -100,24 +98,12 @@ func lookup(g *graph.Graph, role string, ids []string) ([]int32, error) {
 	nodes := make([]int32, len(ids))
 	for i, id := range ids {
 		var found bool
-		if nodes[i], found = g.Lookup(id); !found {
-			nodes[i], found = g.Lookup(asInteger(id))
-		}
-		if !found {
+		if nodes[i], found = g.Find(id); !found {
 			return nil, spec.Invalidf("%s %.100q is not in the graph, whose %d ids run from %q to %q",
 				role, id, g.Nodes(), g.ID(0), g.ID(int32(g.Nodes()-1)))
 		}
 	}
 	return nodes, nil
-}
-
-// asInteger rewrites 12.0 and 1.2e+01, which is how NumPy and spreadsheets save 12.
-func asInteger(id string) string {
-	x, err := strconv.ParseFloat(id, 64)
-	if err != nil || !strings.Contains(id, ".") || x != math.Trunc(x) || math.Abs(x) >= 1<<53 {
-		return id
-	}
-	return strconv.FormatFloat(x, 'f', 0, 64)
 }
 
 func abridge(names []string) string {

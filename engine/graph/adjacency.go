@@ -1,0 +1,29 @@
+package graph
+
+import "slices"
+
+// adjacency is a matrix of zeros and ones in compressed sparse rows.
+type adjacency struct {
+	starts []int64
+	ends   []int32
+}
+
+// Nodes returns the number of nodes.
+func (a *adjacency) Nodes() int { return len(a.starts) - 1 }
+
+// Edges returns the number of undirected edges.
+func (a *adjacency) Edges() int { return len(a.ends) / 2 }
+
+// Neighbors returns v's neighbours in ascending order.
+func (a *adjacency) Neighbors(v int32) []int32 {
+	return a.ends[a.starts[v]:a.starts[v+1]:a.starts[v+1]]
+}
+
+// Degree returns the number of v's neighbours.
+func (a *adjacency) Degree(v int32) int { return int(a.starts[v+1] - a.starts[v]) }
+
+// HasEdge reports whether u and v are neighbours.
+func (a *adjacency) HasEdge(u, v int32) bool {
+	_, found := slices.BinarySearch(a.Neighbors(u), v)
+	return found
+}
