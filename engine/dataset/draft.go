@@ -13,6 +13,8 @@ type draft struct {
 	name   string // of the file or folder, for errors
 	// undirected says that the format lists an edge once for both directions.
 	undirected bool
+	// splitChosen says that the reader took the split that Options.SplitIndex asks for.
+	splitChosen bool
 	// built stands in for Parts if the file needs no cleaning.
 	built *graph.Graph
 }

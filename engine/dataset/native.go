@@ -3,7 +3,6 @@ package dataset
 import (
 	"io"
 	"os"
-	"reflect"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 )
@@ -35,7 +34,7 @@ func WriteNative(w io.Writer, g *graph.Graph) error {
 // Summarize returns the summary of what [ReadGraph] would. The native format stores that, so
 // without options it reads and checks only the head of such a file.
 func Summarize(path string, opts Options) (graph.Summary, Report, error) {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() && reflect.ValueOf(opts).IsZero() {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() && opts.IsZero() {
 		file, err := readFile(path, func(in *input) (*graph.File, error) {
 			if !in.begins(graph.Magic) {
 				return nil, nil

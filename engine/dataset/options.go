@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -53,6 +55,15 @@ type EdgeColumns struct {
 	// Header says whether the first row names the columns.
 	Header spec.Switch
 }
+
+// Files lists the paths that the options name.
+func (opts Options) Files() []string {
+	paths := []string{opts.NodesFile, opts.FeaturesFile, opts.LabelsFile, opts.SplitFile, opts.AdjacencyFile}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
+// IsZero reports whether no option is set.
+func (opts Options) IsZero() bool { return reflect.ValueOf(opts).IsZero() }
 
 // apply does what the options ask of a graph that has been built.
 func (opts Options) apply(g *graph.Graph, report *Report) (_ *graph.Graph, err error) {

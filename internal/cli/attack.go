@@ -41,7 +41,7 @@ type attack struct {
 
 // readFiles finds every fault that it can, before anything is uploaded or trained.
 func (a *attack) readFiles(ctx context.Context) error {
-	if a.remote.isUploaded(a.spec.Graph) && a.graphOptions.SplitFile == "" {
+	if a.remote.isUploaded(a.spec.Graph) && workersCanApply(a.graphOptions) {
 		a.spec.LargestComponent, a.spec.Binarize = a.graphOptions.LargestComponent, a.graphOptions.Binarize
 	} else {
 		g, cleaned, err := a.remote.readGraph(ctx, a.spec.Graph, a.graphOptions)

@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"io"
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/graphsiege/graphsiege/engine/dataset"
@@ -15,44 +11,74 @@ import (
 )
 
 func graphCommand() *cobra.Command {
-	return group("graph", "Describe, generate and upload graphs",
-		append(artifactCommands(spec.GraphArtifact), graphInfoCommand(), graphGenerateCommand(), graphUploadCommand())...)
+	return group("graph", "Describe, convert, generate and upload graphs",
+		append(artifactCommands(spec.GraphArtifact), graphInfoCommand(), graphConvertCommand(), graphGenerateCommand(), graphUploadCommand())...)
 }
 
-func showGraph(out *output, g *graph.Graph, cleaned dataset.Report) error {
-	return show(out, report.Summarize(g, cleaned), report.Graph)
+// A graphCommandLine holds the flags of a command whose first argument is GRAPH.
+type graphCommandLine struct {
+	options dataset.Options
+	cluster remote
+	out     *output
+}
+
+func newGraphCommandLine(cmd *cobra.Command) *graphCommandLine {
+	c := new(graphCommandLine)
+	addGraphFlags(cmd.Flags(), &c.options)
+	c.cluster.addFlags(cmd.Flags())
+	c.out = newOutput(cmd)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return c.cluster.check(cmd) }
+	return c
+}
+
+func showGraph(out *output, summary graph.Summary, cleaned dataset.Report) error {
+	return show(out, report.GraphSummary{Summary: summary, Cleaned: cleaned}, report.Graph)
 }
 
 func graphInfoCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "info GRAPH", Short: "Count what a graph holds, and what was cleaned", Args: takes("GRAPH")}
-	var options dataset.Options
-	var cluster remote
-	addGraphFlags(cmd.Flags(), &options)
-	cluster.addFlags(cmd.Flags())
-	out := newOutput(cmd)
+	cmd := &cobra.Command{
+		Use:   "info GRAPH",
+		Short: "Describe a graph, how its files were read, and what was cleaned",
+		Example: `  graphsiege graph info cora.npz
+  graphsiege graph info edges.csv --nodes people.csv --label-column party`,
+		Args: takes("GRAPH"),
+	}
+	c := newGraphCommandLine(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := cluster.check(cmd); err != nil {
-			return err
-		}
-		g, cleaned, err := cluster.readGraph(cmd.Context(), args[0], options)
+		summary, cleaned, err := c.cluster.summarize(cmd.Context(), args[0], c.options)
 		if err != nil {
 			return err
 		}
-		return showGraph(out, g, cleaned)
+		return showGraph(c.out, summary, cleaned)
+	}
+	return cmd
+}
+
+func graphConvertCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "convert GRAPH --out FILE",
+		Short: "Write a graph as .gsg, .npz or CSV",
+		Example: `  graphsiege graph convert edges.csv --nodes people.csv --out people.gsg
+  graphsiege graph convert cora.npz --largest-component --out cora_pyg.npz --layout pyg`,
+		Args: takes("GRAPH"),
+	}
+	export := addExportFlags(cmd.Flags())
+	c := newGraphCommandLine(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		defer export.Close()
+		if err := export.open(append(c.options.Files(), args[0])...); err != nil {
+			return err
+		}
+		g, cleaned, err := c.cluster.readGraph(cmd.Context(), args[0], c.options)
+		if err != nil {
+			return err
+		}
+		return export.write(c.out, g, cleaned)
 	}
 	return cmd
 }
 
 var defaultShape = generate.Shape{Nodes: 3000, Edges: 6000, Classes: 7, Features: 1000, Homophily: generate.DefaultHomophily}
-
-// graphWriters are the formats that a graph can be written in, by extension.
-var graphWriters = map[string]func(io.Writer, *graph.Graph) error{
-	".npz": dataset.WriteNPZ,
-	".gsg": func(w io.Writer, g *graph.Graph) error {
-		_, err := io.Copy(w, g.Encode())
-		return err
-	},
-}
 
 func graphGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -62,7 +88,7 @@ func graphGenerateCommand() *cobra.Command {
 		Args:    takes(),
 	}
 	shape, flags := defaultShape, cmd.Flags()
-	path := flags.String("out", "", "the `FILE` to write: .npz, or .gsg, the cluster's own format")
+	export := addExportFlags(flags)
 	flags.IntVar(&shape.Nodes, "nodes", shape.Nodes, "number of nodes")
 	flags.IntVar(&shape.Edges, "edges", -1, "number of undirected edges")
 	flags.Lookup("edges").DefValue = "twice the nodes"
@@ -73,26 +99,18 @@ func graphGenerateCommand() *cobra.Command {
 	flags.Uint64Var(&shape.Seed, "seed", 0, "fixes the graph")
 	out := newOutput(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		write := graphWriters[strings.ToLower(filepath.Ext(*path))]
-		if write == nil {
-			return spec.Invalidf("--out must name a file that ends in .npz or .gsg")
+		defer export.Close()
+		if err := export.open(); err != nil {
+			return err
 		}
 		if shape.Edges == -1 && !flags.Changed("edges") {
 			shape.Edges = 2 * shape.Nodes
 		}
-		file, err := createFile(*path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
 		g, err := generate.Graph(shape)
 		if err != nil {
 			return err
 		}
-		if err := file.fill(func(w io.Writer) error { return write(w, g) }); err != nil {
-			return err
-		}
-		return showGraph(out, g, dataset.Report{})
+		return export.write(out, g, dataset.Report{})
 	}
 	return cmd
 }

@@ -63,6 +63,21 @@ func (p positive) Set(text string) (err error) {
 	return nil
 }
 
+// optionalNumber is nil until it is given.
+type optionalNumber struct{ x **float64 }
+
+func (o optionalNumber) String() string { return "" }
+func (o optionalNumber) Type() string   { return "X" }
+
+func (o optionalNumber) Set(text string) error {
+	x, err := strconv.ParseFloat(strings.TrimSpace(text), 32)
+	if err != nil || x-x != 0 {
+		return errors.New("give a finite number")
+	}
+	*o.x = &x
+	return nil
+}
+
 // idList reads ids with commas, or @file. A repeated flag adds to the list.
 type idList struct{ ids *[]string }
 

@@ -1,61 +1,86 @@
 package report
 
 import (
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/graph"
-	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
 // A GraphSummary describes a graph as it was read.
 type GraphSummary struct {
-	spec.GraphInfo
-	// FeatureValues is "none", "binary" or "real".
-	FeatureValues string         `json:"feature_values"`
-	MaxDegree     int            `json:"max_degree"`
-	Isolated      int            `json:"isolated_nodes"`
-	Unlabelled    int            `json:"unlabelled_nodes"`
-	HasSplit      bool           `json:"has_split"`
-	Cleaned       dataset.Report `json:"cleaned"`
+	graph.Summary
+	Cleaned dataset.Report `json:"cleaned"`
 }
 
-// Summarize counts what g holds.
-func Summarize(g *graph.Graph, cleaned dataset.Report) GraphSummary {
-	s := GraphSummary{GraphInfo: g.Info(), FeatureValues: "real", HasSplit: g.HasSplit(), Cleaned: cleaned}
-	if s.Features == 0 {
-		s.FeatureValues = "none"
-	} else if g.Features().Binary() {
-		s.FeatureValues = "binary"
-	}
-	for v := range int32(g.Nodes()) {
-		s.MaxDegree = max(s.MaxDegree, g.Degree(v))
-		if g.Degree(v) == 0 {
-			s.Isolated++
-		}
-		if g.Label(v) == graph.NoLabel {
-			s.Unlabelled++
-		}
-	}
-	return s
-}
-
-// Graph writes a summary as a table.
+// Graph writes a summary as tables.
 func Graph(w io.Writer, s GraphSummary) error {
-	split := "drawn by the seed"
-	if s.HasSplit {
-		split = "given"
+	split, homophily := "drawn by the seed", "unknown"
+	if s.Split != nil {
+		split = fmt.Sprintf("given: %s training, %s validation, %s test", number(s.Split.Train), number(s.Split.Validation), number(s.Split.Test))
 	}
-	err := writeRows(w, [][]string{
+	if s.Homophily != nil {
+		homophily = fmt.Sprintf("%.3f of the edges stay inside a class", *s.Homophily)
+	}
+	rows := [][]string{
 		{"nodes", number(s.Nodes)},
 		{"edges", number(s.Edges)},
 		{"features", number(s.Features) + " (" + s.FeatureValues + ")"},
 		{"classes", number(s.Classes)},
-		{"largest degree", number(s.MaxDegree)},
+		{"degree", fmt.Sprintf("median %s, mean %.1f, largest %s", number(s.MedianDegree), 2*float64(s.Edges)/float64(s.Nodes), number(s.MaxDegree))},
 		{"isolated nodes", number(s.Isolated)},
 		{"unlabelled nodes", number(s.Unlabelled)},
+		{"homophily", homophily},
 		{"split", split},
-	})
-	Notes(w, s.Cleaned.Notes())
-	return err
+	}
+	if len(s.Attributes) > 0 {
+		rows = append(rows, []string{"attributes", strings.Join(s.Attributes, ", ")})
+	}
+	for _, table := range [][][]string{rows, s.degreeRows(), s.classRows()} {
+		if err := writeRows(w, table); err != nil {
+			return err
+		}
+	}
+	if notes := s.Cleaned.Notes(); len(notes) > 0 {
+		fmt.Fprintln(w)
+		Notes(w, notes)
+	}
+	return nil
+}
+
+func (s *GraphSummary) degreeRows() [][]string {
+	rows := [][]string{nil, {"DEGREE", "NODES", "SHARE"}}
+	for _, r := range s.Degrees {
+		name := number(r.From)
+		if r.To > r.From {
+			name += "-" + number(r.To)
+		}
+		if r.Nodes > 0 {
+			rows = append(rows, s.shareRow(name, r.Nodes))
+		}
+	}
+	return rows
+}
+
+func (s *GraphSummary) classRows() [][]string {
+	if s.Classes == 0 {
+		return nil
+	}
+	const mostShown = 50
+	rows := [][]string{nil, {"CLASS", "NODES", "SHARE"}}
+	for _, c := range s.ClassSizes[:min(len(s.ClassSizes), mostShown)] {
+		rows = append(rows, s.shareRow(c.Class, c.Nodes))
+	}
+	if s.Classes > mostShown {
+		rows = append(rows, []string{fmt.Sprintf("and %s more, which --json lists", number(s.Classes-mostShown))})
+	}
+	return rows
+}
+
+func (s *GraphSummary) shareRow(name string, nodes int) []string {
+	const fullBar = 40
+	share := float64(nodes) / float64(s.Nodes)
+	return []string{name, number(nodes), strings.TrimRight(fmt.Sprintf("%5.1f%%  %s", 100*share, strings.Repeat("#", int(max(0, min(share, 1))*fullBar+0.5))), " ")}
 }
