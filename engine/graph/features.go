@@ -18,6 +18,8 @@ type Features struct {
 	Starts  []int64
 	Indices []int32
 	Values  []float32
+
+	edited editedRows
 }
 
 // Dense reports whether the matrix stores every entry.
@@ -31,6 +33,8 @@ func (f *Features) Row(v int32) (indices []int32, values []float32) {
 	switch {
 	case len(f.Starts) == 0:
 		return nil, f.Values[int(v)*f.Columns:][:f.Columns]
+	case f.edited != nil && f.edited[v] != nil:
+		return f.edited[v], nil
 	case len(f.Values) == 0:
 		return f.Indices[f.Starts[v]:f.Starts[v+1]], nil
 	default:

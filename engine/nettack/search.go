@@ -181,7 +181,7 @@ func (s *Search) candidate() Candidate {
 			flip.Kind = spec.AddEdge
 		}
 	} else {
-		flip.Kind, flip.Feature = spec.RemoveFeature, new(int(other))
+		flip.Kind, flip.Feature, flip.FeatureName = spec.RemoveFeature, new(int(other)), s.Graph.FeatureName(int(other))
 		if s.featureSign(a, other) > 0 {
 			flip.Kind = spec.AddFeature
 		}

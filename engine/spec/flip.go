@@ -4,11 +4,13 @@ import "fmt"
 
 // A Flip is one change to the graph, and the target's margin once it is made.
 type Flip struct {
-	Kind    Kind    `json:"kind"`
-	Node    string  `json:"node"`              // the attacker
-	Other   string  `json:"other,omitempty"`   // the far end of an edge; empty for a feature
-	Feature *int    `json:"feature,omitempty"` // the column of a feature; nil for an edge
-	Margin  float64 `json:"margin"`
+	Kind    Kind   `json:"kind"`
+	Node    string `json:"node"`              // the attacker
+	Other   string `json:"other,omitempty"`   // the far end of an edge; empty for a feature
+	Feature *int   `json:"feature,omitempty"` // the column of a feature; nil for an edge
+	// FeatureName is what the user's file calls that column, if anything.
+	FeatureName string  `json:"feature_name,omitempty"`
+	Margin      float64 `json:"margin"`
 }
 
 func (f Flip) String() string {
@@ -32,6 +34,12 @@ const (
 var kindNames = names[Kind]{"add_edge", "remove_edge", "add_feature", "remove_feature"}
 
 func (k Kind) String() string { return kindNames.text(k) }
+
+// Adds reports whether the flip makes its edge or feature present.
+func (k Kind) Adds() bool { return k == AddEdge || k == AddFeature }
+
+// OfEdge reports whether the flip changes an edge, and not a feature.
+func (k Kind) OfEdge() bool { return k == AddEdge || k == RemoveEdge }
 
 // MarshalText implements [encoding.TextMarshaler].
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -60,9 +61,9 @@ func Result(w io.Writer, r spec.Result) error {
 }
 
 func shorthand(f spec.Flip, target string) string {
-	word := "+"
-	if f.Kind == spec.RemoveEdge || f.Kind == spec.RemoveFeature {
-		word = "-"
+	word := "-"
+	if f.Kind.Adds() {
+		word = "+"
 	}
 	if f.Node != target {
 		word = f.Node + ":" + word
@@ -70,7 +71,7 @@ func shorthand(f spec.Flip, target string) string {
 	if f.Feature == nil {
 		return word + f.Other
 	}
-	return fmt.Sprintf("%s[%d]", word, *f.Feature)
+	return word + "[" + cmp.Or(f.FeatureName, strconv.Itoa(*f.Feature)) + "]"
 }
 
 // Legend explains the table's last column.

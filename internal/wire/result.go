@@ -41,17 +41,25 @@ func DecodeResult(m *pb.Result) spec.Result {
 
 // EncodeFlip converts a flip.
 func EncodeFlip(f spec.Flip) *pb.Flip {
-	return &pb.Flip{Kind: EncodeEnum[pb.Kind](f.Kind), Node: f.Node, Other: f.Other, Feature: optional[uint32](f.Feature), Margin: new(f.Margin)}
+	return &pb.Flip{
+		Kind:        EncodeEnum[pb.Kind](f.Kind),
+		Node:        f.Node,
+		Other:       f.Other,
+		Feature:     optional[uint32](f.Feature),
+		FeatureName: f.FeatureName,
+		Margin:      new(f.Margin),
+	}
 }
 
 // DecodeFlip converts a flip.
 func DecodeFlip(m *pb.Flip) spec.Flip {
 	return spec.Flip{
-		Kind:    DecodeEnum[spec.Kind](m.GetKind()),
-		Node:    m.GetNode(),
-		Other:   m.GetOther(),
-		Feature: optional[int](m.Feature),
-		Margin:  m.GetMargin(),
+		Kind:        DecodeEnum[spec.Kind](m.GetKind()),
+		Node:        m.GetNode(),
+		Other:       m.GetOther(),
+		Feature:     optional[int](m.Feature),
+		FeatureName: m.GetFeatureName(),
+		Margin:      m.GetMargin(),
 	}
 }
 

@@ -327,8 +327,10 @@ type Flip struct {
 	// The far end of an edge.
 	Other string `protobuf:"bytes,3,opt,name=other,proto3" json:"other,omitempty"`
 	// The column of a feature.
-	Feature       *uint32  `protobuf:"varint,4,opt,name=feature,proto3,oneof" json:"feature,omitempty"`
-	Margin        *float64 `protobuf:"fixed64,5,opt,name=margin,proto3,oneof" json:"margin,omitempty"`
+	Feature *uint32  `protobuf:"varint,4,opt,name=feature,proto3,oneof" json:"feature,omitempty"`
+	Margin  *float64 `protobuf:"fixed64,5,opt,name=margin,proto3,oneof" json:"margin,omitempty"`
+	// What the user's file calls that feature, if anything.
+	FeatureName   string `protobuf:"bytes,6,opt,name=feature_name,json=featureName,proto3" json:"feature_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -396,6 +398,13 @@ func (x *Flip) GetMargin() float64 {
 		return *x.Margin
 	}
 	return 0
+}
+
+func (x *Flip) GetFeatureName() string {
+	if x != nil {
+		return x.FeatureName
+	}
+	return ""
 }
 
 // An Overview is what a job knows before it attacks.
@@ -618,13 +627,14 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\a_degreeB\x10\n" +
 	"\x0e_margin_beforeB\x0f\n" +
 	"\r_margin_afterB\x11\n" +
-	"\x0f_flips_to_break\"\xac\x01\n" +
+	"\x0f_flips_to_break\"\xcf\x01\n" +
 	"\x04Flip\x12'\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x13.graphsiege.v1.KindR\x04kind\x12\x12\n" +
 	"\x04node\x18\x02 \x01(\tR\x04node\x12\x14\n" +
 	"\x05other\x18\x03 \x01(\tR\x05other\x12\x1d\n" +
 	"\afeature\x18\x04 \x01(\rH\x00R\afeature\x88\x01\x01\x12\x1b\n" +
-	"\x06margin\x18\x05 \x01(\x01H\x01R\x06margin\x88\x01\x01B\n" +
+	"\x06margin\x18\x05 \x01(\x01H\x01R\x06margin\x88\x01\x01\x12!\n" +
+	"\ffeature_name\x18\x06 \x01(\tR\vfeatureNameB\n" +
 	"\n" +
 	"\b_featureB\t\n" +
 	"\a_margin\"\xf0\x02\n" +
