@@ -165,8 +165,11 @@ func (s replicaService) Fetch(request *pb.FetchRequest, stream pb.ReplicaService
 	if digest := request.GetArtifact(); digest != "" {
 		return s.send(stream.Context(), digest, 0, send)
 	}
-	m := new(pb.Spec)
-	if err := s.Store.Get(stream.Context(), specKey(request.GetSpec()), m); err != nil {
+	key, m := specKey(request.GetSpec()), proto.Message(new(pb.Spec))
+	if segment := request.GetSegment(); segment != nil {
+		key, m = segmentKey(segment.GetFolder(), int(segment.GetFirst())), new(pb.Segment)
+	}
+	if err := s.Store.Get(stream.Context(), key, m); err != nil {
 		return err
 	}
 	data, err := proto.Marshal(m)

@@ -71,6 +71,9 @@ func (r *run) attack(ctx context.Context) error {
 
 // parallelism returns how many segments to have under way, and the size of the window.
 func (r *run) parallelism() (underWay, window int) {
+	if r.spec.Cumulative { // any worker must be able to replay all before its segment from the store
+		return 1, 1
+	}
 	_, slots := r.pool.Size()
 	slots = max(slots, 1)
 	if r.record.GetJob().GetPlan() == pb.Plan_PLAN_CANDIDATES {

@@ -20,6 +20,8 @@ func (w workload) plan(workers, runningJobs int) spec.Plan {
 	switch {
 	case w.spec.Plan != spec.AutoPlan:
 		return w.spec.Plan
+	case w.spec.Cumulative:
+		return spec.ShardTargets
 	case w.spec.Exhaustive, workers > 1 && runningJobs == 1 && w.targets <= fewTargets && w.flips > trifle && w.flips <= fewFlips:
 		return spec.ShardCandidates
 	default:
@@ -37,13 +39,18 @@ func (w workload) segmentSize(plan spec.Plan, slots int) int {
 		targetsPerRound = 32
 		// Each slot gets a few segments, so that a slow one does not leave the others idle.
 		segmentsPerSlot = 4
+		// A cumulative search costs so many ordinary ones, on a graph large enough for it to matter.
+		cumulativeCost = 8
 	)
 	searches := max(w.flips, w.targets) * max(w.spec.Influencers, len(w.spec.Attackers), 1)
 	slots = max(slots, 1)
 	size := min(max(searches/(longJobSegmentsPerSlot*slots), fewestSearches), mostSearches) * w.targets / searches
-	if plan == spec.ShardCandidates {
+	switch {
+	case w.spec.Cumulative:
+		size /= cumulativeCost
+	case plan == spec.ShardCandidates:
 		size = min(size, targetsPerRound)
-	} else {
+	default:
 		size = min(size, w.targets/(segmentsPerSlot*slots))
 	}
 	return max(size, 1)

@@ -29,9 +29,9 @@ func (r *run) searchCandidates(ctx context.Context, targets *pb.Range) (*pb.Segm
 	if err != nil {
 		return nil, err
 	}
-	segment := new(pb.Segment)
-	for _, result := range results {
-		if err := wire.AppendResult(segment, result); err != nil {
+	segment := &pb.Segment{Results: make([][]byte, len(results))}
+	for i, result := range results {
+		if segment.Results[i], err = wire.MarshalResult(result); err != nil {
 			return nil, err
 		}
 	}

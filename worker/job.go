@@ -19,8 +19,8 @@ import (
 
 // This file rebuilds a job from its task. Each value pins those that it is made from:
 //
-//	job → tables → replica → file
-//	  └─→ inputs ───┘
+//	sequence → job → tables → replica → file
+//	             └─→ inputs ───┘
 
 // A replica is a graph as a job sees it, after its options.
 type replica struct {
@@ -35,6 +35,7 @@ type inputs struct {
 	spec spec.Spec
 	*replica
 	pinnedBytes int64 // of the spec and the replica
+	wholeBytes  int64 // of those, the tables and the job
 }
 
 type job struct {
@@ -108,7 +109,7 @@ func (c *Cache) inputs(ctx context.Context, task *pb.Task) (*inputs, func(), err
 		if err := c.memory.admit("the graph with its tables", whole); err != nil {
 			return nil, err
 		}
-		return &inputs{spec: wire.DecodeSpec(m), replica: replica, pinnedBytes: pinned}, e.charge("the spec", own)
+		return &inputs{spec: wire.DecodeSpec(m), replica: replica, pinnedBytes: pinned, wholeBytes: whole}, e.charge("the spec", own)
 	})
 }
 
@@ -161,6 +162,14 @@ func (c *Cache) job(ctx context.Context, task *pb.Task) (*job, func(), error) {
 		}
 		return j, e.charge("the list of targets", entryBytes+int64(4*len(j.targets)+in.graph.Nodes()/8))
 	})
+}
+
+// flips returns the sum of the targets' budgets.
+func (j *job) flips() (sum int) {
+	for _, target := range j.targets {
+		sum += j.spec.Budget.For(j.graph.Degree(target))
+	}
+	return sum
 }
 
 func (j *job) overview() spec.Overview {

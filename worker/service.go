@@ -48,8 +48,10 @@ func (s service) withJob(ctx context.Context, task *pb.Task, do func(*job) error
 	})
 }
 
-func (s service) newSearch(j *job, shard nettack.Shard) *turnTaker {
-	return &turnTaker{search: j.problem.NewSearch(shard), slots: s.slots}
+func (s service) newSearch(j *job, shard nettack.Shard) (_ *turnTaker, done func()) {
+	search := j.problem.NewSearch(shard)
+	turns := s.takeTurns(search)
+	return turns, func() { turns.leave(); search.Close() }
 }
 
 func (s service) Train(request *pb.TrainRequest, stream pb.WorkerService_TrainServer) error {
@@ -89,52 +91,63 @@ func (s service) Prepare(ctx context.Context, request *pb.PrepareRequest) (*pb.P
 		list := make([]byte, 0, 4*len(j.targets))
 		for _, target := range j.targets {
 			list = binary.LittleEndian.AppendUint32(list, uint32(target))
-			response.Flips += uint64(j.spec.Budget.For(j.graph.Degree(target)))
 		}
+		response.Flips = uint64(j.flips())
 		response.Overview, response.TargetsChecksum = wire.EncodeOverview(j.overview()), crc32.ChecksumIEEE(list)
 		return nil
 	})
 }
 
-// eachOpening opens a range of a job's targets, one after another.
-func (s service) eachOpening(ctx context.Context, task *pb.Task, targets *pb.Range, use func(nettack.Searcher, nettack.Opening) error) error {
+// withTargets is withJob for a task on a range of the targets.
+func (s service) withTargets(ctx context.Context, task *pb.Task, targets *pb.Range, do func(*job, []int32) error) error {
 	return s.withJob(ctx, task, func(j *job) error {
 		from, to := int(targets.GetFrom()), int(targets.GetTo())
 		if from > to || to > len(j.targets) {
 			return spec.Invalidf("the job has %d targets, not %d to %d", len(j.targets), from, to)
 		}
-		search := s.newSearch(j, nettack.Whole)
-		defer search.close()
-		for _, target := range j.targets[from:to] {
-			opening, err := search.open(ctx, target)
-			if err != nil {
-				return err
-			}
-			if err := use(search, opening); err != nil {
-				return err
-			}
-		}
-		return nil
+		return do(j, j.targets[from:to])
 	})
 }
 
 func (s service) OpenTargets(ctx context.Context, request *pb.OpenTargetsRequest) (*pb.OpenTargetsResponse, error) {
 	response := new(pb.OpenTargetsResponse)
-	return response, s.eachOpening(ctx, request.GetTask(), request.GetTargets(), func(_ nettack.Searcher, o nettack.Opening) error {
-		response.Openings = append(response.Openings, taskwire.EncodeOpening(o))
+	return response, s.withTargets(ctx, request.GetTask(), request.GetTargets(), func(j *job, targets []int32) error {
+		search, done := s.newSearch(j, nettack.Whole)
+		defer done()
+		for _, target := range targets {
+			opening, err := search.open(ctx, target)
+			if err != nil {
+				return err
+			}
+			response.Openings = append(response.Openings, taskwire.EncodeOpening(opening))
+		}
 		return nil
 	})
 }
 
 func (s service) SearchTargets(ctx context.Context, request *pb.SearchTargetsRequest) (*pb.SearchTargetsResponse, error) {
-	response := &pb.SearchTargetsResponse{Segment: new(pb.Segment)}
-	return response, s.eachOpening(ctx, request.GetTask(), request.GetTargets(), func(search nettack.Searcher, o nettack.Opening) error {
-		results, err := nettack.Attack(ctx, search, []nettack.Opening{o})
-		if err != nil {
-			return err
+	response := new(pb.SearchTargetsResponse)
+	return response, s.withTargets(ctx, request.GetTask(), request.GetTargets(), func(j *job, targets []int32) (err error) {
+		if j.spec.Cumulative {
+			response.Segment, err = s.searchInSequence(ctx, request.GetTask(), int(request.GetTargets().GetFrom()), targets)
+		} else {
+			response.Segment, err = s.searchApart(ctx, j, targets)
 		}
-		return wire.AppendResult(response.Segment, results[0])
+		return err
 	})
+}
+
+// searchApart attacks each target on the clean graph.
+func (s service) searchApart(ctx context.Context, j *job, targets []int32) (_ *pb.Segment, err error) {
+	search, done := s.newSearch(j, nettack.Whole)
+	defer done()
+	results := make([][]byte, len(targets))
+	for i, target := range targets {
+		if results[i], err = search.attack(ctx, target); err != nil {
+			return nil, err
+		}
+	}
+	return &pb.Segment{Results: results}, nil
 }
 
 func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest) (*pb.SearchShardResponse, error) {
@@ -161,7 +174,7 @@ func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest
 }
 
 func (s service) searchBlock(ctx context.Context, j *job, block nettack.Shard, queries []nettack.Query) ([]nettack.Candidate, error) {
-	search := s.newSearch(j, block)
-	defer search.close()
+	search, done := s.newSearch(j, block)
+	defer done()
 	return search.Best(ctx, queries)
 }

@@ -74,12 +74,21 @@ func (s *sources) fetch(ctx context.Context, w io.Writer, address string, reques
 }
 
 func (s *sources) fetchSpec(ctx context.Context, task *pb.Task) (*pb.Spec, error) {
-	var data bytes.Buffer
-	if err := s.fetch(ctx, &data, task.GetSource(), &pb.FetchRequest{Object: &pb.FetchRequest_Spec{Spec: task.GetFolder()}}); err != nil {
-		return nil, err
-	}
 	m := new(pb.Spec)
-	return m, proto.Unmarshal(data.Bytes(), m)
+	return m, s.fetchMessage(ctx, m, task.GetSource(), &pb.FetchRequest{Object: &pb.FetchRequest_Spec{Spec: task.GetFolder()}})
+}
+
+func (s *sources) fetchSegment(ctx context.Context, task *pb.Task, first int) (*pb.Segment, error) {
+	m, name := new(pb.Segment), &pb.StoredSegment{Folder: task.GetFolder(), First: uint32(first)}
+	return m, s.fetchMessage(ctx, m, task.GetSource(), &pb.FetchRequest{Object: &pb.FetchRequest_Segment{Segment: name}})
+}
+
+func (s *sources) fetchMessage(ctx context.Context, m proto.Message, address string, request *pb.FetchRequest) error {
+	var data bytes.Buffer
+	if err := s.fetch(ctx, &data, address, request); err != nil {
+		return err
+	}
+	return proto.Unmarshal(data.Bytes(), m)
 }
 
 // fetchArtifact fails unless what it wrote matches the digest.

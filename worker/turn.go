@@ -7,17 +7,29 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/graphsiege/graphsiege/engine/nettack"
+	"github.com/graphsiege/graphsiege/internal/wire"
 )
 
 // turnLength is how long a task keeps its slot while others wait. It is short, so that a job of
 // one target does not queue behind a campaign.
 const turnLength = 2 * time.Millisecond
 
+// A stepper is a [nettack.Search] or a [nettack.Cumulative].
+type stepper interface {
+	Open(target int32) nettack.Opening
+	Step(nettack.Query) (nettack.Candidate, error)
+}
+
 // A turnTaker is a search that shares the worker's slots with other tasks, round robin.
 type turnTaker struct {
-	search *nettack.Search
+	search stepper
 	slots  *semaphore.Weighted
 	since  time.Time // when it took its slot; zero while it has none
+}
+
+// takeTurns returns a search that must leave its slot when it is done.
+func (w *Worker) takeTurns(search stepper) *turnTaker {
+	return &turnTaker{search: search, slots: w.slots}
 }
 
 // take returns once the task holds a slot whose turn is not over.
@@ -40,16 +52,24 @@ func (t *turnTaker) leave() {
 	}
 }
 
-func (t *turnTaker) close() {
-	t.leave()
-	t.search.Close()
-}
-
 func (t *turnTaker) open(ctx context.Context, target int32) (nettack.Opening, error) {
 	if err := t.take(ctx); err != nil {
 		return nettack.Opening{}, err
 	}
 	return t.search.Open(target), nil
+}
+
+// attack runs the greedy loop for one target, and returns its result as a segment holds it.
+func (t *turnTaker) attack(ctx context.Context, target int32) ([]byte, error) {
+	opening, err := t.open(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	results, err := nettack.Attack(ctx, t, []nettack.Opening{opening})
+	if err != nil {
+		return nil, err
+	}
+	return wire.MarshalResult(results[0])
 }
 
 // Best implements [nettack.Searcher].

@@ -1,6 +1,7 @@
 package nettack
 
 import (
+	"fmt"
 	"sync"
 	"testing"
 
@@ -43,6 +44,15 @@ func BenchmarkFlip(b *testing.B) {
 			})
 		}
 		five, every := spec.Budget{Flips: 5}, (*Problem).everyNode
+		for _, targets := range []int{40, 2000} {
+			b.Run(fmt.Sprint(size.name, "/cumulative-", targets), func(b *testing.B) {
+				problem := must(NewProblem(tables(), spec.Spec{Budget: five, Targets: spec.Targets{Random: targets}}))
+				for b.Loop() { // the copy of the tables is part of the cost
+					attackInTurn(b, problem.NewCumulative(), must(problem.Targets()))
+				}
+				b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*targets), "µs/target")
+			})
+		}
 		run("direct", spec.Spec{Budget: five}, every)
 		run("influencers", spec.Spec{Budget: five, Influencers: 5}, every)
 		run("distant", spec.Spec{Budget: five, Attackers: []string{"1", "2"}}, every)

@@ -20,6 +20,7 @@ type tuning struct {
 	rosterFrom      int     // the number of nodes from which a roster can pay
 	hubDegree       int     // beyond which a shift of a node's neighbours is bounded, not followed
 	snapshotCost    float64 // for each node of a roster
+	indexCost       float64 // of the bands, columns and shortlists, for each node and class
 }
 
-var tuned = tuning{shortlistLength: 64, scanBelow: 512, rosterFrom: 64, hubDegree: 48, snapshotCost: 400}
+var tuned = tuning{shortlistLength: 64, scanBelow: 512, rosterFrom: 64, hubDegree: 48, snapshotCost: 400, indexCost: 25}

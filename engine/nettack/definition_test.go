@@ -17,7 +17,7 @@ type definition struct {
 	spec           spec.Spec
 	g              *graph.Graph
 	target, label  int
-	goal           int
+	goal, budget   int
 	adjacent       [][]bool
 	degree         []int
 	x, clean, w, h *mat.Dense
@@ -37,7 +37,7 @@ func define(g *graph.Graph, w *mat.Dense, s spec.Spec, target int) *definition {
 	inputs, _ := w.Dims()
 	d := &definition{
 		spec: s, g: g, target: target, w: w, x: mat.NewDense(n, inputs, nil),
-		goal: slices.Index(g.Classes(), s.TargetClass), made: map[trial]bool{},
+		goal: slices.Index(g.Classes(), s.TargetClass), made: map[trial]bool{}, budget: s.Budget.For(g.Degree(int32(target))),
 	}
 	for v := range int32(n) {
 		d.adjacent = append(d.adjacent, make([]bool, n))

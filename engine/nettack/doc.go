@@ -3,7 +3,8 @@
 //
 // A flip toggles one edge or one 0/1 feature of an attacker node. [Tables] hold what is derived
 // from a graph and its surrogate. A [Problem] adds a spec. A [Search] finds the best next flip in
-// one [Shard] of the candidates, and [Attack] runs the greedy loop over any [Searcher].
+// one [Shard] of the candidates, and [Attack] runs the greedy loop over any [Searcher]. A
+// [Cumulative] is a search whose graph keeps the flips of each target for the next.
 //
 // The package opens no file or socket, reads no clock and leaves its inputs untouched. The same
 // graph, weights and spec give the same bits however the work is divided, and on every processor:

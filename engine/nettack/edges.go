@@ -68,7 +68,7 @@ func (s *Search) tryNear(e *edgeSearch, v int32) {
 	}
 	t := e.terms(&far)
 	// The weight shared with the target's neighbours moves farG, by less than 1/(2·degree) for each unit.
-	otherFarG := t.farG - e.step*shared/(2*degree)
+	otherFarG := t.farG - e.step*shared/(2*max(degree, 1))
 	attackerG := t.attackerG - e.baseTerms.attackerG
 	room += math.Abs(t.farP) * min(around.totalDrift, degree*around.maxDrift)
 	reach := (1 + float32Error) * (max(math.Abs(t.farG), math.Abs(otherFarG))*float64(spreads.g) +
@@ -118,6 +118,9 @@ func (s *Search) addEdges(attacker *end) {
 		s.survey.make(&s.state)
 		s.addFarEdges(&e)
 	}
+	if e.after > 0 || s.spec.Exhaustive {
+		s.addEdgesToMoved(&e)
+	}
 	switch {
 	case !e.direct:
 		s.tryAll(&e, &s.joins, s.neighbors.Members(), s.touched.Members())
@@ -126,6 +129,14 @@ func (s *Search) addEdges(attacker *end) {
 			s.try(&e, v)
 		}
 	}
+}
+
+// addEdgesToMoved tries the nodes for which the bands no longer vouch.
+func (s *Search) addEdgesToMoved(e *edgeSearch) {
+	for _, v := range s.moved.Members() {
+		s.tryNear(e, v)
+	}
+	s.spentOnMoved += boundCost * float64(len(s.moved.Members()))
 }
 
 // addEdgesFromOutside serves an attacker that is no term of S. It reaches the target only through

@@ -136,7 +136,7 @@ func (h *hunt) bound(x extremes) float32 {
 // tryFar scores a node of the band, unless its own gaps, and what a survey knows of it, rule it out.
 func (s *Search) tryFar(h *hunt, e entry) {
 	gaps := extremes{e.a, e.b, e.b}
-	if h.bound(gaps) > s.room(h) || s.touched.Has(e.node) {
+	if h.bound(gaps) > s.room(h) || s.touched.Has(e.node) || s.hasMoved(e.node) {
 		return
 	}
 	if s.survey.done {

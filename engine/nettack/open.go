@@ -14,7 +14,7 @@ const undecidedWithin = 1e-4
 // Open describes a node of the graph as a target, and chooses its attackers.
 func (s *Search) Open(target int32) Opening {
 	g := s.Graph
-	s.restart(target, s.Problem.label(target))
+	s.restart(target, s.original.label(target))
 	attackers := s.chooseAttackers()
 	s.setAttackers(attackers)
 
@@ -23,7 +23,7 @@ func (s *Search) Open(target int32) Opening {
 	r := spec.Result{
 		Target:       g.ID(target),
 		Label:        g.Classes()[s.label],
-		Degree:       g.Degree(target),
+		Degree:       s.original.Graph.Degree(target),
 		Attackers:    make([]string, len(attackers)),
 		MarginBefore: margin,
 		MarginAfter:  margin,

@@ -20,6 +20,9 @@ func (p *Problem) Overview() spec.Overview {
 	if p.spec.Surrogate != "" && !p.Graph.HasSplit() {
 		note("The test nodes come from a random split (seed %d), so the given surrogate may have been trained on some.", p.spec.Seed)
 	}
+	if p.spec.Cumulative {
+		note("Each target is attacked on the graph that the earlier ones left. Its margins and status are those at its turn, the degree test starts afresh, and a later target may undo its flips.")
+	}
 	if p.goal != anyClass {
 		note("Margins are against class %s alone, and a target survives unless that class is predicted, even if another wrong one is.", p.spec.TargetClass)
 	}

@@ -16,6 +16,8 @@ const anyClass = -1
 // A Problem is a spec, checked against a graph. It is safe for concurrent use.
 type Problem struct {
 	*Tables
+	// original fixes the targets' labels and budgets. It differs from Tables only in a [Cumulative].
+	original   *Tables
 	spec       spec.Spec
 	goal       int32       // the class to have predicted, or anyClass
 	degreeTest *degreeTest // nil if it is off
@@ -41,11 +43,16 @@ func NewProblem(t *Tables, s spec.Spec) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Problem{Tables: t, spec: s, goal: goal, named: nodes}
-	if s.TestsDegrees(t.Graph.Nodes()) {
-		p.degreeTest = newDegreeTest(t.degrees, cmp.Or(s.DegreeTest.Threshold, spec.DefaultDegreeThreshold))
-	}
+	p := &Problem{Tables: t, original: t, spec: s, goal: goal, named: nodes}
+	p.startDegreeTest()
 	return p, nil
+}
+
+// startDegreeTest takes the degrees as they stand for the clean ones.
+func (p *Problem) startDegreeTest() {
+	if p.spec.TestsDegrees(p.Graph.Nodes()) {
+		p.degreeTest = newDegreeTest(p.degrees, cmp.Or(p.spec.DegreeTest.Threshold, spec.DefaultDegreeThreshold))
+	}
 }
 
 func resolve(g *graph.Graph, s spec.Spec) (n named, goal int32, err error) {

@@ -26,6 +26,8 @@ type scenario struct {
 	target  int32
 }
 
+func (sc scenario) define() *definition { return define(sc.g, sc.weights, sc.spec, int(sc.target)) }
+
 func pickOne[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 // randomGraph has hubs, twins, isolated nodes and nodes without a label or features.
@@ -147,7 +149,7 @@ func (shards shardedSearch) Best(_ context.Context, queries []Query) ([]Candidat
 	return best, nil
 }
 
-func (sc scenario) attack(t *testing.T, v variant) spec.Result {
+func (sc scenario) problem(t *testing.T, v variant) *Problem {
 	t.Helper()
 	tables, err := NewTables(sc.g, sc.weights)
 	if err != nil {
@@ -164,6 +166,12 @@ func (sc scenario) attack(t *testing.T, v variant) spec.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return problem
+}
+
+func (sc scenario) attack(t *testing.T, v variant) spec.Result {
+	t.Helper()
+	problem := sc.problem(t, v)
 	var shards shardedSearch
 	for i := range max(v.shards, 1) {
 		shards = append(shards, problem.NewSearch(Shard{Index: i, Count: max(v.shards, 1)}))
@@ -189,7 +197,7 @@ func TestEveryStepMatchesTheDefinition(t *testing.T) {
 	for seed := range *scenarios {
 		sc := randomScenario(seed, 48)
 		got := sc.attack(t, variant{shortlistLength: 1 + seed%7, surveyed: seed%2 == 0})
-		t.Run(strconv.Itoa(seed), func(t *testing.T) { judge(t, sc, got) })
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { judge(t, sc.define(), got) })
 		stops[got.Stop]++
 		for _, f := range got.Flips {
 			kinds[f.Kind]++
@@ -212,9 +220,8 @@ func number(t *testing.T, id string) int {
 }
 
 // judge replays a result against the definition.
-func judge(t *testing.T, sc scenario, got spec.Result) {
+func judge(t *testing.T, d *definition, got spec.Result) {
 	t.Helper()
-	d := define(sc.g, sc.weights, sc.spec, int(sc.target))
 	attackers := judgeAttackers(t, d, got)
 	margin, cleanLead := d.margin(), leadOf(d.logits(), d.label)
 	if math.Abs(got.MarginBefore-margin) > tolerance {
@@ -235,11 +242,11 @@ func judge(t *testing.T, sc scenario, got spec.Result) {
 		}
 		stop, stopped := spec.StopNoGain, true
 		switch {
-		case sc.spec.UntilMisclassified && brokenAt != nil:
+		case d.spec.UntilMisclassified && brokenAt != nil:
 			stop = spec.StopMisclassified
 		case len(attackers) == 0:
 			stop = spec.StopNoAttackers
-		case step == sc.spec.Budget.For(d.cleanDegrees[d.target]):
+		case step == d.budget:
 			stop = spec.StopBudget
 		case len(trials) == 0:
 			stop = spec.StopConstrained

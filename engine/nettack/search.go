@@ -34,6 +34,7 @@ type Search struct {
 	outrun       uint64 // the bands whose shortlists have proved too short for this target
 	rivals       []rival
 	spent        float64 // on this target's far ends, beyond what tight bounds would need
+	spentOnMoved float64 // over all targets since the bands were made
 }
 
 // NewSearch returns a search of the shard. Close it to let a later search reuse its memory.

@@ -31,11 +31,9 @@ type note struct {
 
 func newSurvey(t *Tables) survey {
 	return survey{
-		visited:     graph.NewSet(t.Graph.Nodes()),
-		maxDiscount: make([]float64, len(t.bands)),
-		losses:      make([]float64, t.classes),
-		maxLoss:     make([]float64, len(t.bands)*t.classes),
-		hubLoss:     make([]float64, t.classes),
+		visited: graph.NewSet(t.Graph.Nodes()),
+		losses:  make([]float64, t.classes),
+		hubLoss: make([]float64, t.classes),
 	}
 }
 
@@ -49,8 +47,9 @@ func (r *survey) make(s *state) {
 	r.done = true
 	r.visited.Clear()
 	r.losses = r.losses[:s.classes]
-	clear(r.maxDiscount)
-	clear(r.maxLoss)
+	// A cumulative attack may have changed the number of bands.
+	r.maxDiscount = append(r.maxDiscount[:0], make([]float64, len(s.bands))...)
+	r.maxLoss = append(r.maxLoss[:0], make([]float64, len(s.bands)*s.classes)...)
 	clear(r.hubLoss)
 	for _, w := range s.neighbors.Members() {
 		r.share(s.overlay.Neighbors(w), 1/s.d(w))
@@ -91,7 +90,7 @@ func (r *survey) share(nodes []int32, weight float64) {
 
 func (r *survey) raiseDiscounts(s *state, nodes []int32) {
 	for _, v := range nodes {
-		if !s.touched.Has(v) && v != s.target {
+		if !s.touched.Has(v) && v != s.target && !s.hasMoved(v) {
 			band := s.bandOfDegree[s.Graph.Degree(v)]
 			r.maxDiscount[band] = max(r.maxDiscount[band], s.bands[band].maxKappa*float64(r.notes[v].shared))
 		}
@@ -111,7 +110,7 @@ func (r *survey) noteDrift(s *state, x int32, shift []float64) {
 		return
 	}
 	for _, v := range s.Graph.Neighbors(x) {
-		if s.touched.Has(v) || s.inSum(v) {
+		if s.touched.Has(v) || s.inSum(v) || s.hasMoved(v) {
 			continue
 		}
 		n := r.visit(v)

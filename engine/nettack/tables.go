@@ -32,6 +32,9 @@ type Tables struct {
 	bandOfDegree []uint8
 	// maxError bounds the rounding errors of any band, in a and b together.
 	maxError float64
+	// moved holds the nodes whose degree or rows have changed since the bands were made. Only the
+	// private tables of a [Cumulative] have any.
+	moved graph.Set
 
 	spreads    []spreads // for each node
 	degrees    degreeSample
@@ -63,23 +66,31 @@ func NewTables(g *graph.Graph, weights *mat.Dense) (*Tables, error) {
 		return nil, err
 	}
 	t := &Tables{Model: model, classes: len(g.Classes()), tuning: tuned, degrees: sampleDegrees(g)}
-	t.order, t.bands, t.bandOfDegree = sortIntoBands(g)
-	t.fillColumns()
+	t.index()
 	for v, s := range t.spreads {
 		if !(max(s.g, s.p) <= maxSpread) {
 			return nil, spec.Invalidf("the logits near node %s exceed %g; scale the features or the weights down", g.ID(int32(v)), maxSpread)
 		}
 	}
-	t.shortlists.init(t, shortlistBytes)
 	t.features = sync.OnceValue(t.newFeatureTables)
 	return t, nil
 }
+
+// index makes the bands, with their columns and shortlists, from the graph as it stands.
+func (t *Tables) index() {
+	t.order, t.bands, t.bandOfDegree = sortIntoBands(t.Graph)
+	t.fillColumns()
+	t.shortlists.init(t, shortlistBytes)
+	t.moved.Clear()
+}
+
+func (t *Tables) hasMoved(v int32) bool { return len(t.moved.Members()) > 0 && t.moved.Has(v) }
 
 func (t *Tables) fillColumns() {
 	nodes := t.Graph.Nodes()
 	t.a.resize(nodes, t.classes)
 	t.b.resize(nodes, t.classes)
-	t.spreads = make([]spreads, nodes)
+	t.spreads, t.maxError = make([]spreads, nodes), 0
 	parallel.For(nodes, 4096, func(lo, hi int) {
 		a, b := make([]float64, t.classes), make([]float64, t.classes)
 		for i := lo; i < hi; i++ {
@@ -93,7 +104,7 @@ func (t *Tables) fillColumns() {
 			}
 			t.a.setRow(i, a)
 			t.b.setRow(i, b)
-			t.spreads[v] = spreads{g: float32(spread(g)), p: float32(spread(p))}
+			t.measureSpreads(v)
 		}
 	})
 	parallel.For(len(t.bands), 1, func(i, _ int) {
@@ -103,6 +114,10 @@ func (t *Tables) fillColumns() {
 	for _, band := range t.bands {
 		t.maxError = max(t.maxError, band.aError+band.bError)
 	}
+}
+
+func (t *Tables) measureSpreads(v int32) {
+	t.spreads[v] = spreads{g: float32(spread(t.G.Row(v)[:t.classes])), p: float32(spread(t.P.Row(v)[:t.classes]))}
 }
 
 func spread(row []float64) float64 {

@@ -1,6 +1,7 @@
 package spec
 
-// A Result is the attack on one target. Every target starts from the clean graph.
+// A Result is the attack on one target. It starts from the clean graph or, with [Spec.Cumulative],
+// from the graph that the earlier targets left; Label and Degree are always the clean graph's.
 type Result struct {
 	Target string `json:"target"`
 	// Label is the target's class or, if it has none, its clean prediction.

@@ -36,6 +36,9 @@ type Spec struct {
 	TargetClass string `json:"target_class,omitempty"`
 	// UntilMisclassified ends a target's attack at the flip that changes its prediction.
 	UntilMisclassified bool `json:"until_misclassified,omitempty"`
+	// Cumulative attacks the targets in turn, each on the graph that the earlier ones left. The
+	// weights, the choice of targets, and their labels and budgets come from the original graph.
+	Cumulative bool `json:"cumulative,omitempty"`
 
 	// DegreeTest keeps the degree distribution's power law: a flip is admissible while the
 	// likelihood ratio stays below the threshold, 0.004 by default. Auto means on from 100 nodes.
@@ -84,6 +87,8 @@ func (s *Spec) Validate() error {
 		return Invalidf("%d attackers are named; the limit is %d", len(s.Attackers), MaxAttackers)
 	case s.Influencers > 0 && len(s.Attackers) > 0:
 		return Invalidf("give influencers or named attackers, not both")
+	case s.Cumulative && s.Plan == ShardCandidates:
+		return Invalidf("a cumulative attack cannot shard the candidates: one worker at a time holds its changing graph")
 	case max(len(s.Targets.IDs), len(s.Frozen)) > MaxListedNodes:
 		return Invalidf("a list of nodes may hold %d ids; split the job, or use a target set", MaxListedNodes)
 	case s.Perturb == Features && s.DegreeTest != Constraint{}:

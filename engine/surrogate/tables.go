@@ -64,40 +64,58 @@ func divideByRootDegree(g *graph.Graph, t simd.Table) {
 
 // sumNeighborhoods sets dst to (A + I) src.
 func sumNeighborhoods(g *graph.Graph, dst, src simd.Table) {
-	forEachRow(g.Nodes(), func(v int32) {
-		copy(dst.Row(v), src.Row(v))
-		src.AddRows(dst.Row(v), g.Neighbors(v))
-	})
+	forEachRow(g.Nodes(), func(v int32) { sumNeighborhood(g, dst, src, v) })
+}
+
+func sumNeighborhood(g *graph.Graph, dst, src simd.Table, v int32) {
+	copy(dst.Row(v), src.Row(v))
+	src.AddRows(dst.Row(v), g.Neighbors(v))
 }
 
 // multiply sets dst to x · src.
 func multiply(dst simd.Table, x *graph.Features, src simd.Table) {
-	var everyColumn []int32
-	if x.Dense() {
-		everyColumn = firstIndices(x.Columns)
-	}
 	// The rows of a transposed matrix can be few and long, so tasks are cut by entries.
 	const entriesPerTask = 1 << 15
-	rows := height(dst)
+	rows, shared := height(dst), newRowProduct(x, src)
 	grain := 1 + entriesPerTask/(1+entries(x)/rows)
 	parallel.For(rows, grain, func(lo, hi int) {
-		var scales []float64
+		product := shared // with scratch of its own
 		for v := int32(lo); v < int32(hi); v++ {
-			row := dst.Row(v)
-			clear(row)
-			indices, values := x.Row(v)
-			if values == nil {
-				src.AddRows(row, indices)
-				continue
-			}
-			if indices == nil {
-				indices = everyColumn
-			}
-			scales = scales[:0]
-			for _, value := range values {
-				scales = append(scales, float64(value))
-			}
-			src.AddScaledRows(row, indices, scales)
+			product.rowTo(dst.Row(v), v)
 		}
 	})
+}
+
+// A rowProduct computes x · src a row at a time.
+type rowProduct struct {
+	x           *graph.Features
+	src         simd.Table
+	everyColumn []int32   // if x is dense
+	scales      []float64 // scratch
+}
+
+func newRowProduct(x *graph.Features, src simd.Table) rowProduct {
+	p := rowProduct{x: x, src: src}
+	if x.Dense() {
+		p.everyColumn = firstIndices(x.Columns)
+	}
+	return p
+}
+
+func (p *rowProduct) rowTo(dst []float64, v int32) {
+	clear(dst)
+	indices, values := p.x.Row(v)
+	if values == nil {
+		p.src.AddRows(dst, indices)
+		return
+	}
+	if indices == nil {
+		indices = p.everyColumn
+	}
+	scales := p.scales[:0]
+	for _, value := range values {
+		scales = append(scales, float64(value))
+	}
+	p.src.AddScaledRows(dst, indices, scales)
+	p.scales = scales
 }

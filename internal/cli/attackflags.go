@@ -43,6 +43,7 @@ the command starts a cluster of its own inside this process, with no open port.`
 	flags.Var(choice{&s.Only, "HOW"}, "only", "allow only add, or only remove")
 	flags.StringVar(&s.TargetClass, "target-class", "", "try to have this `CLASS` predicted")
 	flags.BoolVar(&s.UntilMisclassified, "until-misclassified", false, "stop at the flip that changes the prediction")
+	flags.BoolVar(&s.Cumulative, "cumulative", false, "attack the targets in turn, each on the graph that the earlier ones left")
 	flags.Var(constraint{&s.DegreeTest}, "degree-test", "keep the degrees' power law, with threshold X (default 0.004, and off below 100 nodes)")
 	flags.Var(constraint{&s.CooccurrenceTest}, "cooccurrence-test", "add only features that occur with the node's own, with threshold X (default 0.5)")
 	flags.StringVar(&s.Surrogate, "surrogate", "", "weights of features x classes: a .npy `FILE`, or an uploaded name (default: train them)")

@@ -70,11 +70,14 @@ func optional[To, From int | uint32](n *From) *To {
 	return new(To(*n))
 }
 
-// AppendResult adds a result to a segment.
-func AppendResult(segment *pb.Segment, r spec.Result) error {
-	encoded, err := proto.Marshal(EncodeResult(r))
-	segment.Results = append(segment.Results, encoded)
-	return err
+// MarshalResult returns a result as a segment holds it.
+func MarshalResult(r spec.Result) ([]byte, error) { return proto.Marshal(EncodeResult(r)) }
+
+// UnmarshalResult reads one result of a segment.
+func UnmarshalResult(encoded []byte) (spec.Result, error) {
+	m := new(pb.Result)
+	err := proto.Unmarshal(encoded, m)
+	return DecodeResult(m), err
 }
 
 // EncodeOverview converts an overview.

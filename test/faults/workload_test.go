@@ -12,8 +12,9 @@ import (
 
 // A workload takes a core a second or two, in dozens of segments, so that faults fit inside it.
 type workload struct {
-	plan    string
-	targets int
+	plan       string
+	targets    int
+	cumulative bool
 }
 
 var (
@@ -46,6 +47,7 @@ func generateGraph(user *clustertest.User, seed int) (path string) {
 func (w workload) command(user *clustertest.User, more ...string) []string {
 	return append([]string{
 		"attack", generateGraph(user, 0), "--json", "--influencers=3", "--shard", w.plan, fmt.Sprint("--targets=random:", w.targets),
+		fmt.Sprint("--cumulative=", w.cumulative),
 	}, more...)
 }
 

@@ -316,6 +316,9 @@ type Spec struct {
 	TargetClass string `protobuf:"bytes,14,opt,name=target_class,json=targetClass,proto3" json:"target_class,omitempty"`
 	// End a target's attack at the flip that changes its prediction.
 	UntilMisclassified bool `protobuf:"varint,15,opt,name=until_misclassified,json=untilMisclassified,proto3" json:"until_misclassified,omitempty"`
+	// Attack the targets in turn, each on the graph that the earlier ones left. The weights, the choice
+	// of targets, and their labels and budgets come from the original graph. Not with PLAN_CANDIDATES.
+	Cumulative bool `protobuf:"varint,20,opt,name=cumulative,proto3" json:"cumulative,omitempty"`
 	// On by default from 100 nodes, with a threshold of 0.004.
 	DegreeTest *Constraint `protobuf:"bytes,16,opt,name=degree_test,json=degreeTest,proto3" json:"degree_test,omitempty"`
 	// On by default, with a threshold of 0.5.
@@ -458,6 +461,13 @@ func (x *Spec) GetTargetClass() string {
 func (x *Spec) GetUntilMisclassified() bool {
 	if x != nil {
 		return x.UntilMisclassified
+	}
+	return false
+}
+
+func (x *Spec) GetCumulative() bool {
+	if x != nil {
+		return x.Cumulative
 	}
 	return false
 }
@@ -831,7 +841,7 @@ var File_graphsiege_v1_spec_proto protoreflect.FileDescriptor
 
 const file_graphsiege_v1_spec_proto_rawDesc = "" +
 	"\n" +
-	"\x18graphsiege/v1/spec.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\"\xe0\x06\n" +
+	"\x18graphsiege/v1/spec.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\"\x80\a\n" +
 	"\x04Spec\x12\x1e\n" +
 	"\x05graph\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x05graph\x12=\n" +
 	"\finline_graph\x18\x02 \x01(\v2\x1a.graphsiege.v1.InlineGraphR\vinlineGraph\x12+\n" +
@@ -848,7 +858,10 @@ const file_graphsiege_v1_spec_proto_rawDesc = "" +
 	"\tattackers\x18\f \x03(\tR\tattackers\x12\x16\n" +
 	"\x06frozen\x18\r \x03(\tR\x06frozen\x12!\n" +
 	"\ftarget_class\x18\x0e \x01(\tR\vtargetClass\x12/\n" +
-	"\x13until_misclassified\x18\x0f \x01(\bR\x12untilMisclassified\x12:\n" +
+	"\x13until_misclassified\x18\x0f \x01(\bR\x12untilMisclassified\x12\x1e\n" +
+	"\n" +
+	"cumulative\x18\x14 \x01(\bR\n" +
+	"cumulative\x12:\n" +
 	"\vdegree_test\x18\x10 \x01(\v2\x19.graphsiege.v1.ConstraintR\n" +
 	"degreeTest\x12F\n" +
 	"\x11cooccurrence_test\x18\x11 \x01(\v2\x19.graphsiege.v1.ConstraintR\x10cooccurrenceTest\x12\x1e\n" +

@@ -916,6 +916,7 @@ type FetchRequest struct {
 	//
 	//	*FetchRequest_Artifact
 	//	*FetchRequest_Spec
+	//	*FetchRequest_Segment
 	Object        isFetchRequest_Object `protobuf_oneof:"object"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -976,6 +977,15 @@ func (x *FetchRequest) GetSpec() string {
 	return ""
 }
 
+func (x *FetchRequest) GetSegment() *StoredSegment {
+	if x != nil {
+		if x, ok := x.Object.(*FetchRequest_Segment); ok {
+			return x.Segment
+		}
+	}
+	return nil
+}
+
 type isFetchRequest_Object interface {
 	isFetchRequest_Object()
 }
@@ -990,9 +1000,68 @@ type FetchRequest_Spec struct {
 	Spec string `protobuf:"bytes,2,opt,name=spec,proto3,oneof"`
 }
 
+type FetchRequest_Segment struct {
+	Segment *StoredSegment `protobuf:"bytes,3,opt,name=segment,proto3,oneof"`
+}
+
 func (*FetchRequest_Artifact) isFetchRequest_Object() {}
 
 func (*FetchRequest_Spec) isFetchRequest_Object() {}
+
+func (*FetchRequest_Segment) isFetchRequest_Object() {}
+
+// A StoredSegment names the Segment of a job that starts at a position in its list of targets.
+type StoredSegment struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Folder        string                 `protobuf:"bytes,1,opt,name=folder,proto3" json:"folder,omitempty"`
+	First         uint32                 `protobuf:"varint,2,opt,name=first,proto3" json:"first,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredSegment) Reset() {
+	*x = StoredSegment{}
+	mi := &file_graphsiege_v1_worker_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredSegment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredSegment) ProtoMessage() {}
+
+func (x *StoredSegment) ProtoReflect() protoreflect.Message {
+	mi := &file_graphsiege_v1_worker_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredSegment.ProtoReflect.Descriptor instead.
+func (*StoredSegment) Descriptor() ([]byte, []int) {
+	return file_graphsiege_v1_worker_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *StoredSegment) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
+func (x *StoredSegment) GetFirst() uint32 {
+	if x != nil {
+		return x.First
+	}
+	return 0
+}
 
 type FetchResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1003,7 +1072,7 @@ type FetchResponse struct {
 
 func (x *FetchResponse) Reset() {
 	*x = FetchResponse{}
-	mi := &file_graphsiege_v1_worker_proto_msgTypes[16]
+	mi := &file_graphsiege_v1_worker_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1015,7 +1084,7 @@ func (x *FetchResponse) String() string {
 func (*FetchResponse) ProtoMessage() {}
 
 func (x *FetchResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_worker_proto_msgTypes[16]
+	mi := &file_graphsiege_v1_worker_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1028,7 +1097,7 @@ func (x *FetchResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FetchResponse.ProtoReflect.Descriptor instead.
 func (*FetchResponse) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_worker_proto_rawDescGZIP(), []int{16}
+	return file_graphsiege_v1_worker_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *FetchResponse) GetChunk() []byte {
@@ -1095,11 +1164,15 @@ const file_graphsiege_v1_worker_proto_rawDesc = "" +
 	"\x04task\x18\x01 \x01(\v2\x13.graphsiege.v1.TaskB\x06\xbaH\x03\xc8\x01\x01R\x04task\x126\n" +
 	"\atargets\x18\x02 \x01(\v2\x14.graphsiege.v1.RangeB\x06\xbaH\x03\xc8\x01\x01R\atargets\"I\n" +
 	"\x15SearchTargetsResponse\x120\n" +
-	"\asegment\x18\x01 \x01(\v2\x16.graphsiege.v1.SegmentR\asegment\"\x8b\x01\n" +
+	"\asegment\x18\x01 \x01(\v2\x16.graphsiege.v1.SegmentR\asegment\"\xc5\x01\n" +
 	"\fFetchRequest\x12:\n" +
 	"\bartifact\x18\x01 \x01(\tB\x1c\xbaH\x19r\x172\x15^sha256:[0-9a-f]{64}$H\x00R\bartifact\x12.\n" +
-	"\x04spec\x18\x02 \x01(\tB\x18\xbaH\x15r\x132\x11^[A-Z2-7]{26,64}$H\x00R\x04specB\x0f\n" +
-	"\x06object\x12\x05\xbaH\x02\b\x01\"%\n" +
+	"\x04spec\x18\x02 \x01(\tB\x18\xbaH\x15r\x132\x11^[A-Z2-7]{26,64}$H\x00R\x04spec\x128\n" +
+	"\asegment\x18\x03 \x01(\v2\x1c.graphsiege.v1.StoredSegmentH\x00R\asegmentB\x0f\n" +
+	"\x06object\x12\x05\xbaH\x02\b\x01\"W\n" +
+	"\rStoredSegment\x120\n" +
+	"\x06folder\x18\x01 \x01(\tB\x18\xbaH\x15r\x132\x11^[A-Z2-7]{26,64}$R\x06folder\x12\x14\n" +
+	"\x05first\x18\x02 \x01(\rR\x05first\"%\n" +
 	"\rFetchResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk*g\n" +
 	"\aFinding\x12\x17\n" +
@@ -1129,7 +1202,7 @@ func file_graphsiege_v1_worker_proto_rawDescGZIP() []byte {
 }
 
 var file_graphsiege_v1_worker_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_graphsiege_v1_worker_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_graphsiege_v1_worker_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_graphsiege_v1_worker_proto_goTypes = []any{
 	(Finding)(0),                  // 0: graphsiege.v1.Finding
 	(*Task)(nil),                  // 1: graphsiege.v1.Task
@@ -1148,23 +1221,24 @@ var file_graphsiege_v1_worker_proto_goTypes = []any{
 	(*SearchTargetsRequest)(nil),  // 14: graphsiege.v1.SearchTargetsRequest
 	(*SearchTargetsResponse)(nil), // 15: graphsiege.v1.SearchTargetsResponse
 	(*FetchRequest)(nil),          // 16: graphsiege.v1.FetchRequest
-	(*FetchResponse)(nil),         // 17: graphsiege.v1.FetchResponse
-	(*Artifact)(nil),              // 18: graphsiege.v1.Artifact
-	(*Result)(nil),                // 19: graphsiege.v1.Result
-	(*Flip)(nil),                  // 20: graphsiege.v1.Flip
-	(*Overview)(nil),              // 21: graphsiege.v1.Overview
-	(*Segment)(nil),               // 22: graphsiege.v1.Segment
+	(*StoredSegment)(nil),         // 17: graphsiege.v1.StoredSegment
+	(*FetchResponse)(nil),         // 18: graphsiege.v1.FetchResponse
+	(*Artifact)(nil),              // 19: graphsiege.v1.Artifact
+	(*Result)(nil),                // 20: graphsiege.v1.Result
+	(*Flip)(nil),                  // 21: graphsiege.v1.Flip
+	(*Overview)(nil),              // 22: graphsiege.v1.Overview
+	(*Segment)(nil),               // 23: graphsiege.v1.Segment
 }
 var file_graphsiege_v1_worker_proto_depIdxs = []int32{
-	18, // 0: graphsiege.v1.Task.graph:type_name -> graphsiege.v1.Artifact
-	18, // 1: graphsiege.v1.Task.surrogate:type_name -> graphsiege.v1.Artifact
+	19, // 0: graphsiege.v1.Task.graph:type_name -> graphsiege.v1.Artifact
+	19, // 1: graphsiege.v1.Task.surrogate:type_name -> graphsiege.v1.Artifact
 	3,  // 2: graphsiege.v1.Opening.query:type_name -> graphsiege.v1.Query
-	19, // 3: graphsiege.v1.Opening.result:type_name -> graphsiege.v1.Result
+	20, // 3: graphsiege.v1.Opening.result:type_name -> graphsiege.v1.Result
 	0,  // 4: graphsiege.v1.Candidate.finding:type_name -> graphsiege.v1.Finding
-	20, // 5: graphsiege.v1.Candidate.flip:type_name -> graphsiege.v1.Flip
+	21, // 5: graphsiege.v1.Candidate.flip:type_name -> graphsiege.v1.Flip
 	1,  // 6: graphsiege.v1.TrainRequest.task:type_name -> graphsiege.v1.Task
 	1,  // 7: graphsiege.v1.PrepareRequest.task:type_name -> graphsiege.v1.Task
-	21, // 8: graphsiege.v1.PrepareResponse.overview:type_name -> graphsiege.v1.Overview
+	22, // 8: graphsiege.v1.PrepareResponse.overview:type_name -> graphsiege.v1.Overview
 	1,  // 9: graphsiege.v1.OpenTargetsRequest.task:type_name -> graphsiege.v1.Task
 	2,  // 10: graphsiege.v1.OpenTargetsRequest.targets:type_name -> graphsiege.v1.Range
 	4,  // 11: graphsiege.v1.OpenTargetsResponse.openings:type_name -> graphsiege.v1.Opening
@@ -1173,24 +1247,25 @@ var file_graphsiege_v1_worker_proto_depIdxs = []int32{
 	5,  // 14: graphsiege.v1.SearchShardResponse.candidates:type_name -> graphsiege.v1.Candidate
 	1,  // 15: graphsiege.v1.SearchTargetsRequest.task:type_name -> graphsiege.v1.Task
 	2,  // 16: graphsiege.v1.SearchTargetsRequest.targets:type_name -> graphsiege.v1.Range
-	22, // 17: graphsiege.v1.SearchTargetsResponse.segment:type_name -> graphsiege.v1.Segment
-	6,  // 18: graphsiege.v1.WorkerService.Train:input_type -> graphsiege.v1.TrainRequest
-	8,  // 19: graphsiege.v1.WorkerService.Prepare:input_type -> graphsiege.v1.PrepareRequest
-	10, // 20: graphsiege.v1.WorkerService.OpenTargets:input_type -> graphsiege.v1.OpenTargetsRequest
-	12, // 21: graphsiege.v1.WorkerService.SearchShard:input_type -> graphsiege.v1.SearchShardRequest
-	14, // 22: graphsiege.v1.WorkerService.SearchTargets:input_type -> graphsiege.v1.SearchTargetsRequest
-	16, // 23: graphsiege.v1.ReplicaService.Fetch:input_type -> graphsiege.v1.FetchRequest
-	7,  // 24: graphsiege.v1.WorkerService.Train:output_type -> graphsiege.v1.TrainResponse
-	9,  // 25: graphsiege.v1.WorkerService.Prepare:output_type -> graphsiege.v1.PrepareResponse
-	11, // 26: graphsiege.v1.WorkerService.OpenTargets:output_type -> graphsiege.v1.OpenTargetsResponse
-	13, // 27: graphsiege.v1.WorkerService.SearchShard:output_type -> graphsiege.v1.SearchShardResponse
-	15, // 28: graphsiege.v1.WorkerService.SearchTargets:output_type -> graphsiege.v1.SearchTargetsResponse
-	17, // 29: graphsiege.v1.ReplicaService.Fetch:output_type -> graphsiege.v1.FetchResponse
-	24, // [24:30] is the sub-list for method output_type
-	18, // [18:24] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	23, // 17: graphsiege.v1.SearchTargetsResponse.segment:type_name -> graphsiege.v1.Segment
+	17, // 18: graphsiege.v1.FetchRequest.segment:type_name -> graphsiege.v1.StoredSegment
+	6,  // 19: graphsiege.v1.WorkerService.Train:input_type -> graphsiege.v1.TrainRequest
+	8,  // 20: graphsiege.v1.WorkerService.Prepare:input_type -> graphsiege.v1.PrepareRequest
+	10, // 21: graphsiege.v1.WorkerService.OpenTargets:input_type -> graphsiege.v1.OpenTargetsRequest
+	12, // 22: graphsiege.v1.WorkerService.SearchShard:input_type -> graphsiege.v1.SearchShardRequest
+	14, // 23: graphsiege.v1.WorkerService.SearchTargets:input_type -> graphsiege.v1.SearchTargetsRequest
+	16, // 24: graphsiege.v1.ReplicaService.Fetch:input_type -> graphsiege.v1.FetchRequest
+	7,  // 25: graphsiege.v1.WorkerService.Train:output_type -> graphsiege.v1.TrainResponse
+	9,  // 26: graphsiege.v1.WorkerService.Prepare:output_type -> graphsiege.v1.PrepareResponse
+	11, // 27: graphsiege.v1.WorkerService.OpenTargets:output_type -> graphsiege.v1.OpenTargetsResponse
+	13, // 28: graphsiege.v1.WorkerService.SearchShard:output_type -> graphsiege.v1.SearchShardResponse
+	15, // 29: graphsiege.v1.WorkerService.SearchTargets:output_type -> graphsiege.v1.SearchTargetsResponse
+	18, // 30: graphsiege.v1.ReplicaService.Fetch:output_type -> graphsiege.v1.FetchResponse
+	25, // [25:31] is the sub-list for method output_type
+	19, // [19:25] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_graphsiege_v1_worker_proto_init() }
@@ -1204,6 +1279,7 @@ func file_graphsiege_v1_worker_proto_init() {
 	file_graphsiege_v1_worker_proto_msgTypes[15].OneofWrappers = []any{
 		(*FetchRequest_Artifact)(nil),
 		(*FetchRequest_Spec)(nil),
+		(*FetchRequest_Segment)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1211,7 +1287,7 @@ func file_graphsiege_v1_worker_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphsiege_v1_worker_proto_rawDesc), len(file_graphsiege_v1_worker_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   17,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   2,
 		},
