@@ -17,7 +17,7 @@ func denseGraph(nodes int) *graph.Graph {
 }
 
 func TestReadingAllocatesLittleMoreThanTheGraph(t *testing.T) {
-	g := denseGraph(50_000)
+	g := must(generate.Graph(generate.Shape{Nodes: 100_000, Edges: 1_000_000, Classes: 16, Features: 100}))
 	path := save(t, npzBytes(g))
 	if got, size := allocated(func() { read(t, path, dataset.Options{}) }), uint64(g.Encode().Size()); got > size+size/4 {
 		t.Errorf("allocated %d bytes for a graph of %d", got, size)

@@ -47,19 +47,6 @@ func TestPublicGraphs(t *testing.T) {
 	}
 }
 
-func TestOtherLayoutsListTheKeys(t *testing.T) {
-	for name, key := range map[string]string{
-		"graphs/acm.npz":                   `"adj_matrix"`,
-		"graphs/tolokers.npz":              `"node_features"`,
-		"formats/citeseer_dotted_keys.npz": `"adj_matrix.data"`,
-	} {
-		path := sharedtest.Path(t, "data/"+name)
-		_, _, err := dataset.ReadGraph(path, dataset.Options{})
-		wantInvalid(t, err, path, key)
-		wantInvalid(t, err, path, "adj_data, adj_indices, adj_indptr, adj_shape")
-	}
-}
-
 func TestOptionsApplyToEveryFormat(t *testing.T) {
 	whole, _ := read(t, "testdata/sparse.npz", dataset.Options{})
 	for _, path := range []string{"testdata/sparse.npz", save(t, nativeBytes(whole))} {

@@ -1,139 +1,182 @@
 package dataset
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-// maxLabel is the last whole number that a float64 tells from the next.
-const maxLabel = 1<<53 - 1
-
-// readLabels returns each node's index into classes. Both are empty if no node has a label.
-func readLabels(z *archive, nodes int) (labels []int32, classes []string, err error) {
-	if !z.has(labelsKey) {
-		return nil, nil, nil
+// readLabelArray reads a .npy file of labels. If the number of nodes is not known yet, it sets it.
+func (d *draft) readLabelArray(in *input, opts Options) error {
+	z, err := openArchive(in)
+	if err != nil {
+		return err
 	}
-	err = z.read(labelsKey, func(a *array) (err error) {
-		switch {
-		case a.len == nodes && slices.Contains(a.shape, nodes) && a.dtype.isText():
-			labels, classes, err = readTextLabels(a)
-		case a.len == nodes && slices.Contains(a.shape, nodes):
-			labels, classes, err = readNumberLabels(a)
-		case len(a.shape) == 2 && a.shape[0] == nodes && a.shape[1] > 1:
-			labels, classes, err = readOneHotLabels(a)
-		default:
-			err = fmt.Errorf("the array has shape %.80v; it must have a label or a one-hot row for each of %d nodes", a.shape, nodes)
+	if !z.Has("") {
+		return z.Lacks("this is an archive, and labels must be one array saved by numpy.save")
+	}
+	return z.Read("", func(a *numpy.Array) error { return npzReader{draft: d, z: z, opts: opts}.labelNodes(a, nil) })
+}
+
+func (r npzReader) readLabels() error {
+	key, found := labelKeys.array(r.z)
+	if !found {
+		return nil
+	}
+	classes, err := r.readClassNames()
+	if err != nil {
+		return err
+	}
+	return r.z.Read(key, func(a *numpy.Array) error { return r.labelNodes(a, classes) })
+}
+
+func (r npzReader) readClassNames() (names []string, err error) {
+	if !r.isPlain(classNamesKey) {
+		return nil, nil
+	}
+	err = r.z.Read(classNamesKey, func(a *numpy.Array) (err error) {
+		if a.Len > spec.MaxClasses {
+			return errTooManyClasses
 		}
+		names, err = a.Texts()
 		return err
 	})
-	if len(classes) == 0 {
-		return nil, nil, err
+	return names, err
+}
+
+// labelNodes reads a label or a one-hot row for each node. If classes are given, a number counts
+// among them.
+func (r npzReader) labelNodes(a *numpy.Array, classes []string) error {
+	if len(a.Shape) < 1 || len(a.Shape) > 2 || a.IsPickled() {
+		return a.BadShape("a label or a one-hot row for each node")
 	}
-	return labels, classes, err
+	rows, oneHot := a.Len, len(a.Shape) == 2 && !slices.Contains(a.Shape, 1)
+	if oneHot {
+		rows = a.Shape[0]
+	}
+	if err := r.matchRows(rows); err != nil {
+		return err
+	}
+	if err := r.z.Reserve(rows, 4); err != nil {
+		return err
+	}
+	codes := slices.Repeat([]int32{graph.NoLabel}, rows)
+	switch {
+	case oneHot:
+		return r.readOneHotLabels(a, codes, classes)
+	case a.IsText():
+		return r.readTextLabels(a, codes)
+	case len(classes) > 0:
+		return r.readClassNumbers(a, codes, classes)
+	default:
+		return r.readNumberLabels(a, codes)
+	}
 }
 
-func readNumberLabels(a *array) ([]int32, []string, error) {
-	l := newLabeller[int64](a.len)
-	err := a.scan(func(at int, chunk []float64) error {
+func (r npzReader) readTextLabels(a *numpy.Array, codes []int32) error {
+	texts, err := a.Texts()
+	if err != nil {
+		return err
+	}
+	var names coder[string]
+	for v, text := range texts {
+		if codes[v] = names.code(text); len(names.values) > 2*spec.MaxClasses {
+			return errTooManyClasses
+		}
+	}
+	return r.setLabels(codes, names.values, r.opts)
+}
+
+func (r npzReader) readNumberLabels(a *numpy.Array, codes []int32) error {
+	var numbers coder[int64]
+	err := scanLabels(a, func(v int, label int64) error {
+		if codes[v] = numbers.code(label); len(numbers.values) > 2*spec.MaxClasses {
+			return errTooManyClasses
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	names := make([]string, len(numbers.values))
+	for i, number := range numbers.values {
+		names[i] = strconv.FormatInt(number, 10)
+	}
+	return r.setLabels(codes, names, r.opts)
+}
+
+func (r npzReader) readClassNumbers(a *numpy.Array, codes []int32, classes []string) error {
+	r.Labels, r.Classes = codes, classes
+	return scanLabels(a, func(v int, label int64) error {
+		if label >= int64(len(classes)) {
+			return a.BadElement(v, float64(label), fmt.Sprintf("%s names only the labels 0 to %d", classNamesKey, len(classes)-1))
+		}
+		codes[v] = int32(max(label, graph.NoLabel))
+		return nil
+	})
+}
+
+// scanLabels visits the nodes whose label is not NaN.
+func scanLabels(a *numpy.Array, visit func(v int, label int64) error) error {
+	return a.Scan(func(at int, chunk []float64) error {
 		for i, x := range chunk {
-			if x != math.Trunc(x) || x > maxLabel {
-				return a.badElement(at+i, x, "a label must be a whole number below 2^53")
+			if math.IsNaN(x) {
+				continue
 			}
-			if x >= 0 && !l.set(at+i, int64(x)) {
-				return errTooManyClasses
+			if x != math.Trunc(x) || math.Abs(x) >= 1<<53 {
+				return a.BadElement(at+i, x, "a label must be a whole number below 2^53")
+			}
+			if err := visit(at+i, int64(x)); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
-	labels, classes := l.finish()
-	return labels, classes, err
-}
-
-func readTextLabels(a *array) ([]int32, []string, error) {
-	l := newLabeller[string](a.len)
-	err := a.scanBytes(func(node int, chunk []byte) error {
-		for element := range slices.Chunk(chunk, a.dtype.size) {
-			name := a.dtype.decodeText(element)
-			if len(name) > spec.MaxIDBytes || !utf8.ValidString(name) {
-				return fmt.Errorf("element %d is %.40q; a label must be UTF-8 text of up to %d bytes", node, name, spec.MaxIDBytes)
-			}
-			if name != "" && !l.set(node, name) {
-				return errTooManyClasses
-			}
-			node++
-		}
-		return nil
-	})
-	labels, classes := l.finish()
-	return labels, classes, err
 }
 
 // readOneHotLabels makes a class of every column, even of one that no node has.
-func readOneHotLabels(a *array) ([]int32, []string, error) {
-	if a.shape[1] > spec.MaxClasses {
-		return nil, nil, errTooManyClasses
+func (r npzReader) readOneHotLabels(a *numpy.Array, codes []int32, classes []string) (err error) {
+	if len(classes) > 0 && len(classes) != a.Shape[1] {
+		return a.BadShape(fmt.Sprintf("a column for each of the %d %s", len(classes), classNamesKey))
 	}
-	classes := make([]string, a.shape[1])
+	if len(classes) == 0 {
+		if classes, err = numberedClasses(a.Shape[1]); err != nil {
+			return err
+		}
+	}
+	r.Labels, r.Classes = codes, classes
+	return scanOneHot(a, codes)
+}
+
+func numberedClasses(count int) ([]string, error) {
+	if count > spec.MaxClasses {
+		return nil, errTooManyClasses
+	}
+	classes := make([]string, count)
 	for c := range classes {
 		classes[c] = strconv.Itoa(c)
 	}
-	labels := unlabelled(a.shape[0])
-	return labels, classes, a.scan(func(at int, chunk []float64) error {
+	return classes, nil
+}
+
+// scanOneHot sets the label of each row that has a 1. They must all be NoLabel before.
+func scanOneHot(a *numpy.Array, labels []int32) error {
+	return a.Scan(func(at int, chunk []float64) error {
 		for i, x := range chunk {
 			if x == 0 {
 				continue
 			}
-			node, class := a.cell(at + i)
-			if x != 1 || labels[node] != graph.NoLabel {
-				return a.badElement(at+i, x, "a row of one-hot labels must be zeros and at most one 1")
+			row, class := a.Cell(at + i)
+			if x != 1 || labels[row] != graph.NoLabel {
+				return a.BadElement(at+i, x, "a row of one-hot labels must be zeros and at most one 1")
 			}
-			labels[node] = int32(class)
+			labels[row] = int32(class)
 		}
 		return nil
 	})
-}
-
-func unlabelled(nodes int) []int32 { return slices.Repeat([]int32{graph.NoLabel}, nodes) }
-
-// A labeller numbers the classes as it meets them, and puts them in order at the end.
-type labeller[V cmp.Ordered] struct {
-	labels  []int32
-	numbers map[V]int32
-}
-
-func newLabeller[V cmp.Ordered](nodes int) labeller[V] {
-	return labeller[V]{labels: unlabelled(nodes), numbers: make(map[V]int32)}
-}
-
-// set labels a node, and reports whether the classes are still within their limit.
-func (l labeller[V]) set(node int, class V) bool {
-	number, known := l.numbers[class]
-	if !known {
-		number = int32(len(l.numbers))
-		l.numbers[class] = number
-	}
-	l.labels[node] = number
-	return number < spec.MaxClasses
-}
-
-func (l labeller[V]) finish() (labels []int32, classes []string) {
-	rank := make([]int32, len(l.numbers))
-	for i, class := range slices.Sorted(maps.Keys(l.numbers)) {
-		rank[l.numbers[class]] = int32(i)
-		classes = append(classes, fmt.Sprint(class))
-	}
-	for node, number := range l.labels {
-		if number != graph.NoLabel {
-			l.labels[node] = rank[number]
-		}
-	}
-	return l.labels, classes
 }

@@ -4,122 +4,103 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-const (
-	denseFeaturesKey = "attr_matrix"
-	labelsKey        = "labels"
-)
+// An npzReader fills a draft from an archive.
+type npzReader struct {
+	*draft
+	z    *numpy.Archive
+	opts Options
+}
 
-// readNPZ reads the layout of the Nettack authors' data sets, which DeepRobust shares.
-func readNPZ(in *input, _ Options) (*draft, error) {
+func openArchive(in *input) (*numpy.Archive, error) {
 	file, err := in.random()
 	if err != nil {
 		return nil, err
 	}
-	z, err := openArchive(file)
+	return numpy.Open(file)
+}
+
+// readNPZ reads a graph in any of the layouts that npzkeys.go lists.
+func readNPZ(in *input, opts Options) (*draft, error) {
+	z, err := openArchive(in)
 	if err != nil {
 		return nil, err
 	}
-	d := new(draft)
-	d.Parts, d.Cleaning, err = readParts(z)
-	return d, err
+	r := npzReader{draft: new(draft), z: z, opts: opts}
+	return r.draft, inTurn(r.readGraph, r.readNames, r.readSplit, r.remarkOnUnread)
 }
 
-// readParts also counts the cleaning that it took to be rid of the edges' weights.
-func readParts(z *archive) (p graph.Parts, cleaned graph.Cleaning, err error) {
-	edges, err := readAdjacencyShape(z)
-	if err != nil {
-		return p, cleaned, err
-	}
-	p.Nodes = edges.rows
-	err = concurrently(
-		func() error { return edges.readEntries(z, adjacencyKeys) },
-		func() (err error) {
-			p.Features, err = readFeatures(z, p.Nodes)
+func (r npzReader) readGraph() error {
+	if key, found := adjacencyKeys.matrix(r.z); found {
+		m, err := r.openAdjacency(key)
+		if err != nil {
 			return err
-		},
-		func() (err error) {
-			p.Labels, p.Classes, err = readLabels(z, p.Nodes)
-			return err
-		},
-	)
-	if err != nil {
-		return p, cleaned, err
-	}
-	if edges.values != nil {
-		for _, weight := range edges.values {
-			if weight != 0 && weight != 1 {
-				cleaned.WeightedEdges++
-			}
 		}
-		cleaned.RepeatedEdges = edges.canonicalize()
+		return concurrently(func() error { return r.readAdjacency(m) }, r.readFeatures, r.readLabels, r.readIDs)
 	}
-	p.Starts, p.Ends = edges.starts, edges.indices
-	// Only now is the number of nodes known to be true, and safe to allocate.
-	p.Split, err = readSplit(z, p.Nodes)
-	return p, cleaned, err
+	if key, found := edgeListKeys.array(r.z); found {
+		// The first of these that the file has sets the number of nodes.
+		return inTurn(r.readNodeCount, r.readFeatures, r.readLabels, r.readIDs, func() error { return r.readEdgeList(key) })
+	}
+	return r.z.Lacks("no edges: a graph needs adj_data, adj_indices, adj_indptr and adj_shape, or adj_matrix, edge_index or edges")
 }
 
-func readAdjacencyShape(z *archive) (csr, error) {
-	if err := z.require("a graph", adjacencyKeys.list()...); err != nil {
-		return csr{}, err
-	}
-	m, err := readShape(z, adjacencyKeys)
-	if err == nil && (m.rows != m.columns || m.rows == 0) {
-		err = fmt.Errorf("%s: the adjacency matrix is %d by %d; it must be square and not empty", adjacencyKeys.shape, m.rows, m.columns)
-	}
-	return m, err
-}
-
-func readFeatures(z *archive, nodes int) (f graph.Features, err error) {
+// matchRows takes the rows of an array for the number of nodes, or holds them to it if it is known.
+func (r npzReader) matchRows(rows int) error {
 	switch {
-	case slices.ContainsFunc(featureKeys.list(), z.has):
-		f, err = readSparseFeatures(z, nodes)
-	case z.has(denseFeaturesKey):
-		err = z.read(denseFeaturesKey, func(a *array) (err error) {
-			f, err = readDenseFeatures(a, nodes)
+	case r.Nodes != 0 && rows != r.Nodes:
+		return fmt.Errorf("the array has %s, but the graph has %s", plural(rows, "row"), plural(r.Nodes, "node"))
+	case r.Nodes != 0:
+		return nil
+	case rows < 1 || rows > spec.MaxNodes:
+		return fmt.Errorf("the graph would have %d nodes; it must have 1 to %d", rows, spec.MaxNodes)
+	}
+	r.Nodes = rows
+	const bytesPerNode = 8 // where its neighbours start
+	return cmp.Or(checkClaimedNodes(int64(rows), r.z.Elements()), r.z.Reserve(rows, bytesPerNode))
+}
+
+func (r npzReader) readSplit() (err error) {
+	if r.opts.SplitFile == "" {
+		r.Split, err = readArchiveSplit(r.z, r.Nodes, r.opts.SplitIndex, &r.Report)
+		r.splitChosen = r.Split != nil
+	}
+	return err
+}
+
+// remarkOnUnread names the arrays that the user may have meant as features or labels.
+func (r npzReader) remarkOnUnread() error {
+	const listed = 10
+	var unread []string
+	for _, key := range r.z.Keys() {
+		if r.z.WasRead(key) || isRoleKey(key) || len(unread) == listed {
+			continue
+		}
+		h, _ := r.z.Peek(key)
+		if slices.Index(h.Shape, r.Nodes) == 0 || h.IsPickled() && r.Features.Columns == 0 {
+			unread = append(unread, fmt.Sprintf("%.40q", key))
+		}
+	}
+	if len(unread) > 0 {
+		r.remark("Did not read %s from the archive.", strings.Join(unread, ", "))
+	}
+	return nil
+}
+
+// inTurn runs the steps until one fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return err
-		})
+		}
 	}
-	return f, err
-}
-
-func readSparseFeatures(z *archive, nodes int) (graph.Features, error) {
-	if err := z.require("a sparse feature matrix", featureKeys.list()...); err != nil {
-		return graph.Features{}, err
-	}
-	m, err := readShape(z, featureKeys)
-	if err != nil {
-		return graph.Features{}, err
-	}
-	if m.rows != nodes {
-		return graph.Features{}, fmt.Errorf("%s: the features have %d rows, but the graph has %d nodes", featureKeys.shape, m.rows, nodes)
-	}
-	if err := m.readEntries(z, featureKeys); err != nil || m.columns == 0 {
-		return graph.Features{}, err
-	}
-	m.canonicalize()
-	return graph.Features{Columns: m.columns, Starts: m.starts, Indices: m.indices, Values: m.values}, nil
-}
-
-func readDenseFeatures(a *array, nodes int) (graph.Features, error) {
-	if len(a.shape) != 2 || a.shape[0] != nodes || a.shape[1] > spec.MaxFeatures {
-		return graph.Features{}, fmt.Errorf("the array has shape %.80v; it must be a matrix with a row for each of %d nodes", a.shape, nodes)
-	}
-	values := make([]float32, a.len)
-	var narrowed []float32
-	err := a.scan(func(at int, chunk []float64) error {
-		narrowed = slices.Grow(narrowed[:0], len(chunk))[:len(chunk)]
-		err := a.narrow(narrowed, at, chunk)
-		place(values, a, at, narrowed)
-		return err
-	})
-	return graph.Features{Columns: a.shape[1], Values: values}, err
+	return nil
 }
 
 // concurrently runs the tasks and returns the error of the first listed that fails, so that a

@@ -44,9 +44,9 @@ func TestEdgeCleaning(t *testing.T) {
 		cleaned   graph.Cleaning
 	}{
 		"repeat":        {ints(1, 1, 1), "[1 2] [0] [0]", graph.Cleaning{OneWayEdges: 2, RepeatedEdges: 1}},
-		"explicit zero": {ints(1, 0, 0), "[2] [] [0]", graph.Cleaning{OneWayEdges: 1}},
-		"all zero":      {ints(0, 0, 0), "[] [] []", graph.Cleaning{}},
-		"odd weights":   {floats(-3, 1e-200, 0), "[1 2] [0] [0]", graph.Cleaning{OneWayEdges: 2, WeightedEdges: 2}},
+		"explicit zero": {ints(1, 0, 0), "[2] [] [0]", graph.Cleaning{OneWayEdges: 1, ZeroWeightEdges: 2}},
+		"all zero":      {ints(0, 0, 0), "[] [] []", graph.Cleaning{ZeroWeightEdges: 3}},
+		"odd weights":   {floats(-3, 1e-200, 0), "[1 2] [0] [0]", graph.Cleaning{OneWayEdges: 2, WeightedEdges: 2, ZeroWeightEdges: 1}},
 		"sum of zero":   {ints(1, 1, -1), "[1] [0] []", graph.Cleaning{OneWayEdges: 1, RepeatedEdges: 1, WeightedEdges: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -102,7 +102,9 @@ func TestLabels(t *testing.T) {
 		want string
 	}{
 		"absent":          {nil, "[] -1 -1 -1"},
-		"all negative":    {ints(-1, -2, -1), "[] -1 -1 -1"},
+		"none":            {ints(-1, -1, -1), "[] -1 -1 -1"},
+		"plus and minus":  {ints(-1, 1, -1), "[-1 1] 0 1 0"},
+		"NaN":             {floats(3, math.NaN(), 1), "[1 3] 1 -1 0"},
 		"gaps":            {ints(10, 9, 0), "[0 9 10] 2 1 0"},
 		"floats":          {floats(2, -1, 1e7), "[2 10000000] 0 -1 1"},
 		"bools":           {vector("|b1", true, false, true), "[0 1] 1 0 1"},
@@ -126,36 +128,36 @@ func TestBadArrays(t *testing.T) {
 		return arrays{"attr_matrix": file, "attr_data": nil, "attr_indices": nil, "attr_indptr": nil, "attr_shape": nil}
 	}
 	for words, change := range map[string]arrays{
-		"no key adj_indptr: a graph needs":                    {"adj_indptr": nil},
-		"no key attr_shape: a sparse feature matrix needs":    {"attr_shape": nil},
+		"no key adj_indptr; the file has":                     {"adj_indptr": nil},
+		"no key attr_shape; the file has":                     {"attr_shape": nil},
 		"adj_shape: the adjacency matrix is 3 by 4":           {"adj_shape": ints(3, 4)},
 		"adj_shape: the adjacency matrix is 0 by 0":           {"adj_shape": ints(0, 0)},
-		"adj_shape: the array has 3 elements":                 {"adj_shape": ints(3, 3, 3)},
+		"adj_shape: the array has shape (3,)":                 {"adj_shape": ints(3, 3, 3)},
 		"adj_shape: element 0 is 1099511627776":               {"adj_shape": ints(1<<40, 1<<40)},
-		"adj_indptr: the array has 4 elements, but the 2000":  {"adj_shape": ints(2e9, 2e9)},
+		"adj_shape: the file claims 2000000000 nodes":         {"adj_shape": ints(2e9, 2e9)},
 		"adj_indptr: the offsets must begin at 0 and never":   {"adj_indptr": ints(0, 3, 1, 4)},
 		"adj_indptr: the offsets must begin at 0":             {"adj_indptr": ints(1, 1, 3, 4)},
-		"adj_indices: the array has 4 elements, but adj_indp": {"adj_indptr": ints(0, 1, 3, 1<<50)},
+		"shape (1125899906842624,) to match adj_indptr":       {"adj_indptr": ints(0, 1, 3, 1<<50)},
 		"adj_indices: element 2 is 3; it must be a whole":     {"adj_indices": ints(1, 0, 3, 1)},
 		"adj_indices: element 0 is -1":                        {"adj_indices": ints(-1, 0, 2, 1)},
 		"adj_indices: element 0 is 4294967297":                {"adj_indices": ints(1<<32+1, 0, 2, 1)},
 		"adj_indices: element 1 is 0.5":                       {"adj_indices": floats(1, 0.5, 2, 1)},
 		"adj_indices: the array has shape (2, 2)":             {"adj_indices": npy[int8]("|i1", "(2, 2)", 1, 0, 2, 1)},
-		"adj_data: the array has 3 elements":                  {"adj_data": ints(1, 1, 1)},
+		"adj_data: the array has shape (3,); it must have sh": {"adj_data": ints(1, 1, 1)},
 		"adj_data: element 3 is NaN":                          {"adj_data": floats(1, 1, 1, nan)},
 		"adj_data: the array holds text":                      {"adj_data": vector("<U1", '1', '1', '1', '1')},
 		"adj_data: the header claims shape (4000000000,)":     {"adj_data": npy[int8]("|i1", "(4000000000,)", 1)},
 		"adj_data: not an array":                              {"adj_data": []byte("1,1,1,1\n")},
-		"attr_shape: the features have 4 rows":                {"attr_shape": ints(4, 2)},
+		"attr_shape: the array has 4 rows":                    {"attr_shape": ints(4, 2)},
 		"attr_indices: element 1 is 2":                        {"attr_indices": ints(0, 2)},
 		"attr_data: element 0 is -Inf":                        {"attr_data": floats(-inf, 1)},
 		"attr_data: element 1 is 1e+300; it must fit":         {"attr_data": floats(1, 1e300)},
-		"attr_matrix: the array has shape (3,)":               dense(ints(1, 2, 3)),
-		"attr_matrix: the array has shape (2, 1)":             dense(npy("<f8", "(2, 1)", 1.0, 2.0)),
+		"attr_matrix: the array has shape (3, 1, 1)":          dense(npy[int8]("|i1", "(3, 1, 1)", 1, 2, 3)),
+		"attr_matrix: the array has 2 rows":                   dense(npy("<f8", "(2, 1)", 1.0, 2.0)),
 		"attr_matrix: row 2, column 0 is NaN":                 dense(npy("<f8", "(3, 1)", 1, 2, nan)),
-		"labels: the array has shape (2,)":                    {"labels": ints(0, 1)},
+		"labels: the array has 2 rows, but the graph has 3":   {"labels": ints(0, 1)},
 		"labels: element 1 is 0.5":                            {"labels": floats(0, 0.5, 1)},
-		"labels: element 1 is NaN":                            {"labels": floats(0, nan, 1)},
+		"labels: element 1 is +Inf":                           {"labels": floats(0, inf, 1)},
 		"labels: element 2 is 1.15":                           {"labels": ints(0, 1, 1<<60)},
 		`labels: element 0 is "\xff"`:                         {"labels": vector[byte]("|S1", 0xff, 'a', 'b')},
 		"labels: row 0, column 1 is 1; a row of one-hot":      {"labels": npy[int8]("|i1", "(3, 2)", 1, 1, 0, 1, 1, 0)},
@@ -163,7 +165,7 @@ func TestBadArrays(t *testing.T) {
 		"labels: there are more than 4096 classes":            {"labels": npy("|i1", "(3, 5000)", make([]int8, 15000)...)},
 		"idx_train: 3 is not a position among 3 nodes":        {"idx_train": ints(3)},
 		"idx_test: position 1 is listed twice":                {"idx_train": ints(1), "idx_test": ints(1)},
-		"idx_val: the mask has 1 elements":                    {"idx_val": vector("|b1", true)},
+		"idx_val: the array has shape (1,); it must have an":  {"idx_val": vector("|b1", true)},
 	} {
 		t.Run(words, func(t *testing.T) {
 			refuseCheaply(t, pathGraph(sparseFeatures, change).zip(zip.Deflate), words)
@@ -202,9 +204,9 @@ func TestArchiveThatClaimsTooMuch(t *testing.T) {
 		method uint16
 		stored []byte
 	}{
-		"attr_matrix: the archive claims 3000000":      {zip.Store, header},
-		"attr_matrix: the archive claims 300000":       {zip.Deflate, block},
-		"attr_matrix: the arrays unpack to more than ": {zip.Deflate, append(block, make([]byte, 3*columns/1000)...)},
+		"attr_matrix: the archive claims 3000000": {zip.Store, header},
+		"attr_matrix: the archive claims 300000":  {zip.Deflate, block},
+		"attr_matrix: the data is damaged":        {zip.Deflate, append(block, make([]byte, 3*columns/1000)...)},
 	} {
 		var file bytes.Buffer
 		z := zip.NewWriter(&file)

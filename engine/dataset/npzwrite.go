@@ -1,151 +1,181 @@
 package dataset
 
 import (
-	"archive/zip"
-	"bufio"
-	"fmt"
 	"io"
-	"slices"
-	"strconv"
-	"time"
-	"unicode/utf8"
 
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-// WriteNPZ writes g in the layout that [ReadGraph] reads, without compression. Equal graphs give
-// equal bytes. The layout has no place for ids, or for a class that no node has: read back, a
-// node's id is its position in g.
+const (
+	// Dense features take twice the room in CSR, the only form that DeepRobust reads. A graph of
+	// more nodes than this is too large for DeepRobust anyway.
+	maxNodesForDenseCSR = 500_000
+	// maxSpreadEntries bounds the dense matrix that sparse features may become: 8 GiB in NumPy.
+	maxSpreadEntries = 1 << 31
+)
+
+// WriteNPZ writes g in DeepRobust's layout, from which [ReadGraph] gives the same graph back.
+// Labels are indices into class_names. Equal graphs give equal bytes.
 func WriteNPZ(w io.Writer, g *graph.Graph) error {
-	z := &archiveWriter{zip: zip.NewWriter(w), out: bufio.NewWriterSize(nil, chunkBytes)}
-	z.writeAdjacency(g)
-	z.writeFeatures(g.Features(), g.Nodes())
-	z.writeLabels(g)
+	z := npzWriter{numpy.NewWriter(w), g}
+	z.adjacency("adj_")
+	switch f := g.Features(); {
+	case f.Dense() && g.Nodes() > maxNodesForDenseCSR:
+		z.denseFeatures(denseFeaturesKey)
+	case f.Columns > 0:
+		z.CSR("attr_", g.Nodes(), f.Columns, sparseRows(f))
+	}
+	z.labels("labels")
 	if g.HasSplit() {
 		for _, role := range roles {
 			nodes := g.Split(0).Nodes(role)
-			z.begin(splitKeys[role], "<i4", len(nodes))
-			put(z, nodes...)
+			numpy.Begin[int64](z.Writer, roleKeys[role][0], len(nodes))(appendWidened(nil, nodes)...)
 		}
 	}
-	if z.flush(); z.err != nil {
-		return z.err
+	z.ids()
+	z.names()
+	return z.Close()
+}
+
+// WritePyG is [WriteNPZ] with the arrays of a PyTorch Geometric Data object. Its x is dense, so it
+// refuses sparse features of more than 2³¹ rows times columns.
+func WritePyG(w io.Writer, g *graph.Graph) error {
+	f := g.Features()
+	if !f.Dense() && int64(g.Nodes())*int64(f.Columns) > maxSpreadEntries {
+		return spec.Invalidf("x would be a dense matrix of %d by %d, over the limit of %d entries; DeepRobust's layout keeps features sparse",
+			g.Nodes(), f.Columns, int64(maxSpreadEntries))
 	}
-	return z.zip.Close()
-}
-
-// An archiveWriter writes arrays one after another. After an error it keeps that and does nothing.
-type archiveWriter struct {
-	zip *zip.Writer
-	out *bufio.Writer // of the present array
-	err error
-}
-
-// begin starts an array, whose elements are then put.
-func (z *archiveWriter) begin(key, descr string, dims ...int) {
-	if z.flush(); z.err != nil {
-		return
-	}
-	zipEpoch := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
-	var member io.Writer
-	member, z.err = z.zip.CreateHeader(&zip.FileHeader{Name: key + ".npy", Method: zip.Store, Modified: zipEpoch})
-	z.out.Reset(member)
-	put(z, encodeHeader(descr, dims)...)
-}
-
-func put[N number](z *archiveWriter, elements ...N) {
-	if z.err == nil {
-		_, z.err = z.out.Write(view[byte](elements))
-	}
-}
-
-func (z *archiveWriter) flush() {
-	if z.err == nil {
-		z.err = z.out.Flush()
-	}
-}
-
-func (z *archiveWriter) writeAdjacency(g *graph.Graph) {
-	starts := make([]int64, g.Nodes()+1)
-	for v := range int32(g.Nodes()) {
-		starts[v+1] = starts[v] + int64(g.Degree(v))
-	}
-	z.writeCSR(adjacencyKeys, g.Nodes(), starts, func(v int32) ([]int32, []float32) { return g.Neighbors(v), nil })
-}
-
-func (z *archiveWriter) writeFeatures(f *graph.Features, nodes int) {
+	z := npzWriter{numpy.NewWriter(w), g}
+	numpy.Begin[int64](z.Writer, nodeCountKey)(int64(g.Nodes()))
+	z.edgeIndex()
 	switch {
 	case f.Dense():
-		z.begin(denseFeaturesKey, "<f4", nodes, f.Columns)
-		put(z, f.Values...)
+		z.denseFeatures("x")
 	case f.Columns > 0:
-		z.writeCSR(featureKeys, f.Columns, f.Starts, f.Row)
+		z.spreadFeatures("x")
 	}
-}
-
-// writeCSR writes a sparse matrix. A row without values is all ones.
-func (z *archiveWriter) writeCSR(keys csrKeys, columns int, starts []int64, row func(int32) ([]int32, []float32)) {
-	rows := len(starts) - 1
-	z.begin(keys.shape, "<i8", 2)
-	put(z, int64(rows), int64(columns))
-	z.begin(keys.indptr, "<i8", len(starts))
-	put(z, starts...)
-	z.begin(keys.indices, "<i4", int(starts[rows]))
-	longest := 0
-	for r := range int32(rows) {
-		indices, _ := row(r)
-		put(z, indices...)
-		longest = max(longest, len(indices))
-	}
-	z.begin(keys.data, "<f4", int(starts[rows]))
-	filler := ones(longest)
-	for r := range int32(rows) {
-		indices, values := row(r)
-		if values == nil {
-			values = filler[:len(indices)]
+	z.labels("y")
+	if g.HasSplit() {
+		for _, role := range roles {
+			writeEachNode(z, roleKeys[role][1], func(v int32) bool { return g.Split(0)[v] == role })
 		}
-		put(z, values...)
 	}
+	z.ids()
+	z.names()
+	return z.Close()
 }
 
-// writeLabels writes numbers if every class is named by one, as other programs expect, or else text.
-func (z *archiveWriter) writeLabels(g *graph.Graph) {
-	if len(g.Classes()) == 0 {
-		return
-	}
-	descr, elements := numberLabels(g.Classes())
-	if elements == nil {
-		descr, elements = textLabels(g.Classes())
-	}
-	z.begin(labelsKey, descr, g.Nodes())
-	for v := range int32(g.Nodes()) {
-		put(z, elements[g.Label(v)-graph.NoLabel]...)
-	}
+// WriteSciPy writes g's adjacency matrix as scipy.sparse.save_npz does, and its ids beside it.
+func WriteSciPy(w io.Writer, g *graph.Graph) error {
+	z := npzWriter{numpy.NewWriter(w), g}
+	z.Texts("format", func(int) string { return "csr" })
+	z.adjacency("")
+	z.ids()
+	return z.Close()
 }
 
-// numberLabels returns the element for no label and then each class's, or nil if one is no number.
-func numberLabels(classes []string) (descr string, elements [][]byte) {
-	numbers := []int64{-1}
-	for _, name := range classes {
-		n, err := strconv.ParseInt(name, 10, 64)
-		if err != nil || n < 0 || n > maxLabel || strconv.FormatInt(n, 10) != name {
-			return "", nil
+// An npzWriter writes the parts of a graph. It leaves out those that the graph lacks.
+type npzWriter struct {
+	*numpy.Writer
+	g *graph.Graph
+}
+
+func (z npzWriter) adjacency(prefix string) {
+	z.CSR(prefix, z.g.Nodes(), z.g.Nodes(), func(v int32) ([]int32, []float32) { return z.g.Neighbors(v), nil })
+}
+
+func (z npzWriter) edgeIndex() {
+	put := numpy.Begin[int64](z.Writer, edgeIndexKey, 2, 2*z.g.Edges())
+	var ends []int64
+	for v := range int32(z.g.Nodes()) {
+		ends = ends[:0]
+		for range z.g.Degree(v) {
+			ends = append(ends, int64(v))
 		}
-		numbers = append(numbers, n)
+		put(ends...)
 	}
-	return "<i8", slices.Collect(slices.Chunk(view[byte](numbers), 8))
+	for v := range int32(z.g.Nodes()) {
+		ends = appendWidened(ends[:0], z.g.Neighbors(v))
+		put(ends...)
+	}
 }
 
-// textLabels returns the element for no label and then each class's.
-func textLabels(classes []string) (descr string, elements [][]byte) {
-	width := 0
-	for _, name := range classes {
-		width = max(width, utf8.RuneCountInString(name))
+// appendWidened converts indices to int64, the only type that PyTorch takes everywhere.
+func appendWidened(wide []int64, indices []int32) []int64 {
+	for _, index := range indices {
+		wide = append(wide, int64(index))
 	}
-	for _, name := range append([]string{""}, classes...) {
-		padded := make([]rune, width)
-		copy(padded, []rune(name))
-		elements = append(elements, view[byte](padded))
+	return wide
+}
+
+// sparseRows lists every column of a dense row, even for a zero, so that it is read back as dense.
+func sparseRows(f *graph.Features) func(int32) ([]int32, []float32) {
+	if !f.Dense() {
+		return f.Row
 	}
-	return fmt.Sprintf("<U%d", width), elements
+	columns := make([]int32, f.Columns)
+	for i := range columns {
+		columns[i] = int32(i)
+	}
+	return func(v int32) ([]int32, []float32) {
+		_, values := f.Row(v)
+		return columns, values
+	}
+}
+
+func (z npzWriter) denseFeatures(key string) {
+	f := z.g.Features()
+	numpy.Begin[float32](z.Writer, key, z.g.Nodes(), f.Columns)(f.Values...)
+}
+
+// spreadFeatures writes sparse features as a dense matrix, a row at a time.
+func (z npzWriter) spreadFeatures(key string) {
+	f := z.g.Features()
+	put, row := numpy.BeginDeflated[float32](z.Writer, key, z.g.Nodes(), f.Columns), make([]float32, f.Columns)
+	for v := range int32(z.g.Nodes()) {
+		clear(row)
+		indices, values := f.Row(v)
+		for i, column := range indices {
+			if row[column] = 1; values != nil {
+				row[column] = values[i]
+			}
+		}
+		put(row...)
+	}
+	numpy.Begin[bool](z.Writer, sparseMarkKey)(true)
+}
+
+func (z npzWriter) labels(key string) {
+	if classes := z.g.Classes(); len(classes) > 0 {
+		writeEachNode(z, key, func(v int32) int64 { return int64(z.g.Label(v)) })
+		z.Texts(classNamesKey, func(c int) string { return classes[c] }, len(classes))
+	}
+}
+
+func (z npzWriter) ids() {
+	if !z.g.Numbered() {
+		z.Texts(nodeIDsKey, func(v int) string { return z.g.ID(int32(v)) }, z.g.Nodes())
+	}
+}
+
+func (z npzWriter) names() {
+	for column := range z.g.Features().Columns {
+		if z.g.FeatureName(column) != "" {
+			z.Texts(featureNamesKey, z.g.FeatureName, z.g.Features().Columns)
+			break
+		}
+	}
+	for i, name := range z.g.AttributeNames() {
+		z.Texts(attributeKeyPrefix+name, func(v int) string { return z.g.Attribute(i, int32(v)) }, z.g.Nodes())
+	}
+}
+
+func writeEachNode[E numpy.Element](z npzWriter, key string, of func(v int32) E) {
+	elements := make([]E, z.g.Nodes())
+	for v := range elements {
+		elements[v] = of(int32(v))
+	}
+	numpy.Begin[E](z.Writer, key, len(elements))(elements...)
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,13 +9,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/graph"
 )
 
-// splitKeys names the list of each role's nodes, in an archive and in a split file.
-var splitKeys = [...]string{graph.Train: "idx_train", graph.Validation: "idx_val", graph.Test: "idx_test"}
-
 var roles = [...]graph.Role{graph.Train, graph.Validation, graph.Test}
+
+var roleNouns = [...]string{graph.Train: "training", graph.Validation: "validation", graph.Test: "testing"}
 
 // assign gives a role to the node at a position, unless it has one.
 func assign(split graph.Split, position float64, role graph.Role) error {
@@ -23,7 +24,7 @@ func assign(split graph.Split, position float64, role graph.Role) error {
 	}
 	node := int(position)
 	if split[node] != graph.Unused {
-		return fmt.Errorf("position %d is listed twice, the first time in %s", node, splitKeys[split[node]])
+		return fmt.Errorf("position %d is listed twice, the first time for %s", node, roleNouns[split[node]])
 	}
 	split[node] = role
 	return nil
@@ -31,61 +32,45 @@ func assign(split graph.Split, position float64, role graph.Role) error {
 
 func assignsAny(split graph.Split) bool { return slices.Max(split) != graph.Unused }
 
-// readSplit returns the split in an archive, or nil. Each role has a list of rows or a mask.
-func readSplit(z *archive, nodes int) (graph.Split, error) {
-	split := make(graph.Split, nodes)
-	for _, role := range roles {
-		if !z.has(splitKeys[role]) {
-			continue
-		}
-		if err := z.read(splitKeys[role], func(a *array) error { return readRole(split, a, role) }); err != nil {
-			return nil, err
-		}
+func checkSplitIndex(index, splits int) error {
+	if index < 0 || index >= splits {
+		return fmt.Errorf("--split-index is %d, but the file has %s, counted from 0", index, plural(splits, "split"))
 	}
-	if !assignsAny(split) {
-		return nil, nil
-	}
-	return split, nil
+	return nil
 }
 
-func readRole(split graph.Split, a *array, role graph.Role) error {
-	if err := a.checkVector(); err != nil {
-		return err
+func withSplitFile(g *graph.Graph, opts Options, report *Report) (*graph.Graph, error) {
+	split, err := readSplitFile(opts.SplitFile, g.Nodes(), opts, report)
+	if err != nil {
+		return nil, err
 	}
-	mask := a.dtype.isBool()
-	if mask && a.len != len(split) {
-		return fmt.Errorf("the mask has %d elements, but the graph has %d nodes", a.len, len(split))
+	if err := checkSplitIsForWhole(g, split); err != nil {
+		return nil, inFile(opts.SplitFile, err)
 	}
-	return a.scan(func(at int, chunk []float64) error {
-		for i, position := range chunk {
-			if mask {
-				if position == 0 {
-					continue
-				}
-				position = float64(at + i)
-			}
-			if err := assign(split, position, role); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return g.WithSplit(split)
 }
 
-func withSplitFile(g *graph.Graph, opts Options, _ *Report) (*graph.Graph, error) {
-	return readFile(opts.SplitFile, func(in *input) (*graph.Graph, error) {
+// readSplitFile reads DeepRobust's JSON, or a .npz of masks or positions. It is an error if the
+// file lacks the split that opts.SplitIndex asks for.
+func readSplitFile(path string, nodes int, opts Options, report *Report) (graph.Split, error) {
+	return readFile(path, func(in *input) (graph.Split, error) {
+		if in.begins(numpy.ArchiveMagic) {
+			z, err := openArchive(in)
+			if err != nil {
+				return nil, err
+			}
+			split, err := readArchiveSplit(z, nodes, opts.SplitIndex, report)
+			if err == nil && split == nil {
+				err = z.Lacks("no split: it needs nodes in train_mask, val_mask and test_mask, or in idx_train, idx_val and idx_test")
+			}
+			return split, err
+		}
 		data, err := io.ReadAll(in.text())
 		if err != nil {
 			return nil, err
 		}
-		split, err := decodeSplit(data, g.Nodes())
-		if err != nil {
-			return nil, err
-		}
-		if err := checkSplitIsForWhole(g, split); err != nil {
-			return nil, err
-		}
-		return g.WithSplit(split)
+		split, err := decodeSplit(data, nodes)
+		return split, cmp.Or(err, checkSplitIndex(opts.SplitIndex, 1))
 	})
 }
 
@@ -101,7 +86,7 @@ func decodeSplit(data []byte, nodes int) (graph.Split, error) {
 	}
 	split := make(graph.Split, nodes)
 	for _, role := range roles {
-		key := splitKeys[role]
+		key := roleKeys[role][0]
 		if lists[key] == nil {
 			return nil, fmt.Errorf("no key %s: %s", key, layout)
 		}

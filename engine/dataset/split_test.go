@@ -45,7 +45,7 @@ func TestBadSplitFile(t *testing.T) {
 		`{"idx_train": [-1]}`:  "idx_train: -1 is not a position",
 		`{"idx_train": [0.5]}`: "idx_train: 0.5 is not a position",
 
-		`{"idx_train": [2], "idx_val": [2]}`:               "idx_val: position 2 is listed twice, the first time in idx_train",
+		`{"idx_train": [2], "idx_val": [2]}`:               "idx_val: position 2 is listed twice, the first time for training",
 		`{"idx_train": [], "idx_val": [], "idx_test": []}`: "lists no node",
 		firstTwo: "for the largest component (2 nodes), not the whole graph (3)",
 	} {

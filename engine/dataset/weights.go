@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
@@ -31,34 +32,24 @@ func DecodeWeights(data []byte) (*mat.Dense, error) {
 }
 
 func readWeights(r io.Reader, size int64) (*mat.Dense, error) {
-	a, err := openArray(r, size)
+	a, err := numpy.OpenArray(r, size)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(a.Shape) != 2:
+		return nil, a.BadShape("two dimensions")
+	case a.Len == 0:
+		return nil, fmt.Errorf("the array has shape %v, so it is empty", a.Shape)
+	}
+	values, err := a.Float64s()
 	if err != nil {
 		return nil, err
 	}
-	if err := a.checkMatrix(); err != nil {
-		return nil, err
-	}
-	if a.len == 0 {
-		return nil, fmt.Errorf("the array has shape %v, so it is empty", a.shape)
-	}
-	values := make([]float64, a.len)
-	err = a.scan(func(at int, chunk []float64) error {
-		place(values, a, at, chunk)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return mat.NewDense(a.shape[0], a.shape[1], values), nil
+	return mat.NewDense(a.Shape[0], a.Shape[1], values), nil
 }
 
 // EncodeWeights returns w as a .npy file of float64. Equal matrices give equal bytes.
 func EncodeWeights(w *mat.Dense) []byte {
 	rows, columns := w.Dims()
-	head := encodeHeader("<f8", shape{rows, columns})
-	data := append(make([]byte, 0, len(head)+8*rows*columns), head...)
-	for i := range rows {
-		data = append(data, view[byte](w.RawRowView(i))...)
-	}
-	return data
+	return numpy.Encode(numpy.Shape{rows, columns}, mat.DenseCopyOf(w).RawMatrix().Data)
 }

@@ -1,4 +1,4 @@
-package dataset
+package numpy
 
 import (
 	"encoding/binary"
@@ -11,17 +11,26 @@ import (
 )
 
 const (
-	npyMagic = "\x93NUMPY"
+	arrayMagic = "\x93NUMPY"
 	// maxHeaderBytes is the limit that NumPy itself sets.
 	maxHeaderBytes = 10_000
 )
 
-// A header opens a .npy file and describes its array. NumPy writes it as a Python dictionary.
-type header struct {
+// A Header opens a .npy file and describes its array. NumPy writes it as a Python dictionary.
+type Header struct {
+	Shape   Shape
 	dtype   dtype
-	shape   shape
 	fortran bool // the first index varies fastest
 }
+
+// IsText reports whether the elements are strings.
+func (h Header) IsText() bool { return h.dtype.kind() == 'S' || h.dtype.kind() == 'U' }
+
+// IsBool reports whether the elements are bools.
+func (h Header) IsBool() bool { return h.dtype.kind() == 'b' }
+
+// IsPickled reports whether the elements are Python objects.
+func (h Header) IsPickled() bool { return h.dtype == pickled }
 
 var (
 	descrEntry   = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([^'"]*)['"]`)
@@ -32,35 +41,35 @@ var (
 )
 
 // readHeader leaves r at the array's first element.
-func readHeader(r io.Reader) (header, error) {
-	var opening [len(npyMagic) + 2]byte
-	if _, err := io.ReadFull(r, opening[:]); err != nil || string(opening[:len(npyMagic)]) != npyMagic {
-		return header{}, errors.New("not an array in NumPy's .npy format")
+func readHeader(r io.Reader) (Header, error) {
+	var opening [len(arrayMagic) + 2]byte
+	if _, err := io.ReadFull(r, opening[:]); err != nil || string(opening[:len(arrayMagic)]) != arrayMagic {
+		return Header{}, errors.New("not an array in NumPy's .npy format")
 	}
 	var length [4]byte
 	lengthField := length[:]
-	switch version := opening[len(npyMagic)]; version {
+	switch version := opening[len(arrayMagic)]; version {
 	case 1:
 		lengthField = length[:2]
 	case 2, 3:
 	default:
-		return header{}, fmt.Errorf("the array has .npy version %d; versions 1 to 3 are read", version)
+		return Header{}, fmt.Errorf("the array has .npy version %d; versions 1 to 3 are read", version)
 	}
 	if _, err := io.ReadFull(r, lengthField); err != nil {
-		return header{}, errTruncatedHeader
+		return Header{}, errTruncatedHeader
 	}
 	size := binary.LittleEndian.Uint32(length[:])
 	if size > maxHeaderBytes {
-		return header{}, fmt.Errorf("the array's header claims to be %d bytes long; the limit is %d", size, maxHeaderBytes)
+		return Header{}, fmt.Errorf("the array's header claims to be %d bytes long; the limit is %d", size, maxHeaderBytes)
 	}
 	text := make([]byte, size)
 	if _, err := io.ReadFull(r, text); err != nil {
-		return header{}, errTruncatedHeader
+		return Header{}, errTruncatedHeader
 	}
 	return parseHeader(strings.TrimSpace(string(text)))
 }
 
-func parseHeader(text string) (h header, err error) {
+func parseHeader(text string) (h Header, err error) {
 	descr, fortran, dims := descrEntry.FindStringSubmatch(text), fortranEntry.FindStringSubmatch(text), shapeEntry.FindStringSubmatch(text)
 	if descr == nil || fortran == nil || dims == nil {
 		return h, fmt.Errorf("the header does not describe a plain array: %.80q", text)
@@ -71,7 +80,7 @@ func parseHeader(text string) (h header, err error) {
 		if err != nil {
 			return h, fmt.Errorf("the header claims %.40s elements, which no file holds", field)
 		}
-		h.shape = append(h.shape, length)
+		h.Shape = append(h.Shape, length)
 	}
 	h.fortran = fortran[1] == "True"
 	h.dtype, err = parseDtype(descr[1])
@@ -79,18 +88,18 @@ func parseHeader(text string) (h header, err error) {
 }
 
 // encodeHeader returns a version 1 header for an array in C order, padded as NumPy pads it.
-func encodeHeader(descr string, s shape) []byte {
-	const opening, alignment = npyMagic + "\x01\x00", 64
+func encodeHeader(descr string, s Shape) []byte {
+	const opening, alignment = arrayMagic + "\x01\x00", 64
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': %v, }", descr, s)
 	text += strings.Repeat(" ", -(len(opening)+2+len(text)+1)&(alignment-1)) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(opening), uint16(len(text))), text...)
 }
 
-// A shape holds an array's length along each axis.
-type shape []int
+// A Shape holds an array's length along each axis.
+type Shape []int
 
 // String returns the shape as Python writes it.
-func (s shape) String() string {
+func (s Shape) String() string {
 	if len(s) == 1 {
 		return fmt.Sprintf("(%d,)", s[0])
 	}
@@ -98,7 +107,7 @@ func (s shape) String() string {
 }
 
 // elements returns the product of the lengths as a float, which a false header cannot overflow.
-func (s shape) elements() float64 {
+func (s Shape) elements() float64 {
 	product := 1.0
 	for _, length := range s {
 		product *= float64(length)

@@ -1,9 +1,8 @@
-package dataset
+package numpy
 
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -29,11 +28,14 @@ var wideners = map[string]func(dst []float64, src []byte){
 	"f2": widenHalves, "f4": widen[float32], "f8": widen[float64],
 }
 
+// pickled is the type of Python objects. They have no size, so such an array is counted in bytes.
+var pickled = dtype{code: "O", size: 1}
+
 var dtypePattern = regexp.MustCompile(`^([<>|=]?)([biufSU])([1-9]\d{0,5})$`)
 
 func parseDtype(descr string) (dtype, error) {
 	if strings.HasPrefix(strings.TrimLeft(descr, "<>|="), "O") {
-		return dtype{}, errors.New("the array holds pickled Python objects, which are never read; save plain numbers or strings")
+		return pickled, nil
 	}
 	if match := dtypePattern.FindStringSubmatch(descr); match != nil {
 		size, _ := strconv.Atoi(match[3]) // the pattern vouches for it
@@ -41,15 +43,20 @@ func parseDtype(descr string) (dtype, error) {
 			size *= utf8.UTFMax
 		}
 		t := dtype{code: match[2] + match[3], size: size, bigEndian: match[1] == ">"}
-		if t.isText() || wideners[t.code] != nil {
+		if t.kind() == 'S' || t.kind() == 'U' || wideners[t.code] != nil {
 			return t, nil
 		}
 	}
 	return dtype{}, fmt.Errorf("the array has dtype %.20q; bools, integers, floats of up to 64 bits and strings are read", descr)
 }
 
-func (t dtype) isText() bool { return t.code[0] == 'S' || t.code[0] == 'U' }
-func (t dtype) isBool() bool { return t.code[0] == 'b' }
+// kind returns the letter of the code, or 0 for the zero dtype.
+func (t dtype) kind() byte {
+	if t.code == "" {
+		return 0
+	}
+	return t.code[0]
+}
 
 // decodeNumbers converts the elements in src, which it may change.
 func (t dtype) decodeNumbers(dst []float64, src []byte) {
@@ -61,34 +68,54 @@ func (t dtype) decodeNumbers(dst []float64, src []byte) {
 	wideners[t.code](dst, src)
 }
 
-// decodeText converts one element, which is bytes or UTF-32, padded with zeros.
+// decodeText converts one element, which it may change. A number becomes its digits.
 func (t dtype) decodeText(element []byte) string {
-	if t.code[0] == 'U' {
-		var order binary.ByteOrder = binary.LittleEndian
-		if t.bigEndian {
-			order = binary.BigEndian
-		}
-		var text []byte
-		for char := range slices.Chunk(element, utf8.UTFMax) {
-			text = utf8.AppendRune(text, rune(order.Uint32(char)))
-		}
-		element = text
+	switch t.kind() {
+	case 'S':
+		return string(bytes.TrimRight(element, "\x00"))
+	case 'U':
+		return t.decodeUTF32(element)
 	}
-	return string(bytes.TrimRight(element, "\x00"))
+	var x [1]float64
+	t.decodeNumbers(x[:], element)
+	switch t.code { // a float64 would round these
+	case "i8":
+		return strconv.FormatInt(view[int64](element)[0], 10)
+	case "u8":
+		return strconv.FormatUint(view[uint64](element)[0], 10)
+	default:
+		return strconv.FormatFloat(x[0], 'f', -1, 64)
+	}
+}
+
+func (t dtype) decodeUTF32(element []byte) string {
+	var order binary.ByteOrder = binary.LittleEndian
+	if t.bigEndian {
+		order = binary.BigEndian
+	}
+	characters := (len(bytes.TrimRight(element, "\x00")) + utf8.UTFMax - 1) / utf8.UTFMax
+	var text strings.Builder
+	text.Grow(characters)
+	for i := range characters {
+		text.WriteRune(rune(order.Uint32(element[i*utf8.UTFMax:])))
+	}
+	return text.String()
 }
 
 type number interface {
 	uint8 | uint16 | uint32 | uint64 | int8 | int16 | int32 | int64 | float32 | float64
 }
 
+func sizeOf[E number | bool]() int { return int(unsafe.Sizeof(*new(E))) }
+
 // view returns the memory of s as elements of another type, for which it must be aligned. Like
 // the native format, it takes the machine to be little-endian.
-func view[To, From number](s []From) []To {
-	size := len(s) * int(unsafe.Sizeof(From(0)))
+func view[To, From number | bool](s []From) []To {
+	size := len(s) * sizeOf[From]()
 	if size == 0 {
 		return nil
 	}
-	return unsafe.Slice((*To)(unsafe.Pointer(&s[0])), size/int(unsafe.Sizeof(To(0))))
+	return unsafe.Slice((*To)(unsafe.Pointer(&s[0])), size/sizeOf[To]())
 }
 
 func widen[N number](dst []float64, src []byte) {
