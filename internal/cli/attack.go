@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,7 +26,9 @@ import (
 type attack struct {
 	spec          spec.Spec // its Graph and Surrogate are arguments until they are uploaded
 	graphOptions  dataset.Options
+	idFiles       []string // that flags named as @file
 	saveSurrogate string
+	results       resultsFile
 	detach        bool
 	key           string
 	remote        remote
@@ -47,6 +50,9 @@ func (a *attack) readFiles(ctx context.Context) error {
 		g, cleaned, err := a.remote.readGraph(ctx, a.spec.Graph, a.graphOptions)
 		if err != nil {
 			return err
+		}
+		if len(g.Classes()) == 0 {
+			return spec.Invalidf("%s: the graph has no labels; give a table of them with --nodes, and name their column with --label-column", a.spec.Graph)
 		}
 		if err := nettack.Check(g, a.spec); err != nil {
 			if cleaned.DroppedNodes > 0 {
@@ -72,8 +78,13 @@ func (a *attack) readFiles(ctx context.Context) error {
 }
 
 func (a *attack) run(ctx context.Context, load func(context.Context) error) (err error) {
+	inputs := slices.Concat(graphFiles(a.spec.Graph, a.graphOptions), a.idFiles, []string{a.spec.Surrogate})
+	defer a.results.Close()
+	if err := a.results.open(inputs...); err != nil {
+		return err
+	}
 	if a.saveSurrogate != "" {
-		if err := refuseToReplace(a.saveSurrogate, a.spec.Graph, a.spec.Surrogate, a.graphOptions.SplitFile); err != nil {
+		if err := refuseToReplace(a.saveSurrogate, inputs...); err != nil {
 			return err
 		}
 		if a.saved, err = createFile(a.saveSurrogate); err != nil {
@@ -145,7 +156,7 @@ func leaveRunning(ctx context.Context, job *client.Job, err error) error {
 
 func (a *attack) submit(ctx context.Context, c *client.Client, key string) (*client.Job, error) {
 	if a.graph != nil {
-		uploaded, err := c.Upload(ctx, spec.GraphArtifact, a.graph.Encode())
+		uploaded, err := c.Upload(ctx, spec.GraphArtifact, a.graph.WithoutAttributes().Encode())
 		if err != nil {
 			return nil, fmt.Errorf("uploading the graph: %w", err)
 		}
@@ -173,5 +184,5 @@ func (a *attack) follow(ctx context.Context, c *client.Client, job *client.Job) 
 		}
 	}
 	info.Overview.Notes = append(a.notes, info.Overview.Notes...)
-	return streamResults(ctx, job, *info.Overview, a.out, 0)
+	return streamResults(ctx, job, *info.Overview, a.out, &a.results, 0)
 }

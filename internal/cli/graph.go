@@ -12,7 +12,7 @@ import (
 
 func graphCommand() *cobra.Command {
 	return group("graph", "Describe, convert, generate and upload graphs",
-		append(artifactCommands(spec.GraphArtifact), graphInfoCommand(), graphConvertCommand(), graphGenerateCommand(), graphUploadCommand())...)
+		append(artifactCommands(spec.GraphArtifact), graphInfoCommand(), graphConvertCommand(), graphApplyCommand(), graphGenerateCommand(), graphUploadCommand())...)
 }
 
 // A graphCommandLine holds the flags of a command whose first argument is GRAPH.

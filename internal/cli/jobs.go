@@ -37,6 +37,8 @@ type jobCommand struct {
 	remote   remote
 	embedded embedded
 	out      *output
+	results  resultsFile
+	detach   bool
 	// leave ends the use of an embedded run. By default it keeps the run.
 	leave func(context.Context, *runs.Run, error) error
 }
@@ -54,6 +56,13 @@ func newJobCommand(name, short string, act func(context.Context, *jobCommand, *c
 	j := newCommandOnJobs(&cobra.Command{Use: name + " JOB", Short: short, Args: takes("JOB")})
 	j.cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, id := cmd.Context(), args[0]
+		defer j.results.Close()
+		if err := j.results.refuseIf(j.detach); err != nil {
+			return err
+		}
+		if err := j.results.open(); err != nil {
+			return err
+		}
 		if j.remote.given() {
 			c, err := j.remote.connect()
 			if err != nil {
@@ -116,7 +125,7 @@ func (j *jobCommand) showResults(ctx context.Context, job *client.Job, offset in
 	if err != nil {
 		return err
 	}
-	return streamResults(ctx, job, *info.Overview, j.out, offset)
+	return streamResults(ctx, job, *info.Overview, j.out, &j.results, offset)
 }
 
 func cancelJob(ctx context.Context, j *jobCommand, job *client.Job) error {
@@ -132,16 +141,16 @@ func jobsResultsCommand() *cobra.Command {
 		return j.showResults(ctx, job, int(offset))
 	})
 	j.cmd.Flags().Uint32Var(&offset, "offset", 0, "skip the first `N` targets")
+	j.results.addFlag(j.cmd.Flags())
 	return j.cmd
 }
 
 func jobsResumeCommand() *cobra.Command {
-	var detach bool
 	j := newJobCommand("resume", "Finish a job that was stopped, and print all its results", func(ctx context.Context, j *jobCommand, job *client.Job) error {
 		if err := job.Resume(ctx); err != nil {
 			return err
 		}
-		if detach && j.remote.given() {
+		if j.detach && j.remote.given() {
 			return j.showState(ctx, job)
 		}
 		return j.showResults(ctx, job, 0)
@@ -152,7 +161,8 @@ func jobsResumeCommand() *cobra.Command {
 		}
 		return conclude(ctx, run, err)
 	}
-	j.cmd.Flags().BoolVar(&detach, "detach", false, "leave the job running")
+	j.results.addFlag(j.cmd.Flags())
+	j.cmd.Flags().BoolVar(&j.detach, "detach", false, "leave the job running")
 	addWorkersFlag(j.cmd.Flags(), &j.embedded.workers)
 	return j.cmd
 }

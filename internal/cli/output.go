@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,9 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/resultfile"
 )
 
 // An output writes for people or, with --json, JSON Lines on stdout and all else on stderr.
@@ -39,16 +40,10 @@ func (o *output) prose() io.Writer {
 	return o.stdout()
 }
 
-func newJSONEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
-}
-
 // show writes one value.
 func show[T any](o *output, value T, forPeople func(io.Writer, T) error) error {
 	if o.json {
-		return newJSONEncoder(o.stdout()).Encode(value)
+		return resultfile.NewJSONEncoder(o.stdout()).Encode(value)
 	}
 	return forPeople(o.stdout(), value)
 }
@@ -58,7 +53,7 @@ func showAll[T any](o *output, items iter.Seq2[T, error], forPeople func(io.Writ
 	var list []T
 	for item, err := range items {
 		if err == nil && o.json {
-			err = newJSONEncoder(o.stdout()).Encode(item)
+			err = resultfile.NewJSONEncoder(o.stdout()).Encode(item)
 		} else {
 			list = append(list, item)
 		}
@@ -93,14 +88,41 @@ func createFile(path string) (*outputFile, error) {
 	return &outputFile{PendingFile: pending, path: path}, nil
 }
 
+// graphFiles lists the paths from which a graph may be read.
+func graphFiles(argument string, options dataset.Options) []string {
+	return append(options.Files(), argument, dataset.NodeTablePath(argument))
+}
+
+// refuseToReplace guards the inputs and, of one that is a folder, every file in it.
 func refuseToReplace(path string, inputs ...string) error {
-	existing, _ := os.Stat(path)
 	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
+		if isSameFile(path, input) {
 			return spec.Invalidf("cannot write %s: it is an input of this command", path)
+		}
+		if existsWithin(path, input) {
+			return spec.Invalidf("cannot replace %s: it lies in %s, which is an input of this command", path, input)
 		}
 	}
 	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
+func existsWithin(path, folder string) bool {
+	path, err := filepath.Abs(path)
+	if _, statErr := os.Stat(path); err != nil || statErr != nil {
+		return false
+	}
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		if isSameFile(parent, folder) {
+			return true
+		}
+	}
+	return false
 }
 
 // fill writes the file and puts it in place.
@@ -109,6 +131,10 @@ func (f *outputFile) fill(write func(io.Writer) error) error {
 	if err == nil {
 		err = f.CloseAtomicallyReplace()
 	}
+	return f.explain(err)
+}
+
+func (f *outputFile) explain(err error) error {
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", f.path, err)
 	}

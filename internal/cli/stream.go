@@ -18,26 +18,29 @@ import (
 	"github.com/graphsiege/graphsiege/client"
 	"github.com/graphsiege/graphsiege/engine/spec"
 	"github.com/graphsiege/graphsiege/internal/report"
+	"github.com/graphsiege/graphsiege/internal/resultfile"
 )
 
 // streamResults writes a job's overview, its results from the offset on, and their summary. The
 // summary appears only after the last result, so that part of a job never reads as the whole.
-func streamResults(ctx context.Context, job *client.Job, overview spec.Overview, out *output, offset int) (err error) {
+func streamResults(ctx context.Context, job *client.Job, overview spec.Overview, out *output, file *resultsFile, offset int) (err error) {
 	report.Overview(out.prose(), overview)
 
 	view := newLiveView(ctx, job, out, overview.Targets-offset)
-	write := func(r spec.Result) error { return report.Result(view.rows, r) }
-	if out.json {
-		encoder := newJSONEncoder(view.rows)
+	write := func(spec.Result) error { return nil }
+	switch {
+	case out.json:
+		encoder := resultfile.NewJSONEncoder(view.rows)
 		write = func(r spec.Result) error { return encoder.Encode(r) }
-	} else {
+	case !file.given():
 		report.ResultHeader(view.rows)
+		write = func(r spec.Result) error { return report.Result(view.rows, r) }
 	}
 	var tally report.Tally
 	for r, streamErr := range job.ResultsFrom(ctx, offset) {
 		if err = streamErr; err == nil {
 			tally.Add(r)
-			err = write(r)
+			err = cmp.Or(file.write(r), write(r))
 		}
 		if err != nil {
 			break
@@ -47,7 +50,10 @@ func streamResults(ctx context.Context, job *client.Job, overview spec.Overview,
 	if err := cmp.Or(err, view.close()); err != nil {
 		return err
 	}
-	if !out.json {
+	if err := file.finish(); err != nil {
+		return err
+	}
+	if !out.json && !file.given() {
 		fmt.Fprintf(out.prose(), "\n%s\n\n", report.Legend)
 	}
 	if offset == 0 {

@@ -77,6 +77,11 @@ func shorthand(f spec.Flip, target string) string {
 // Legend explains the table's last column.
 const Legend = "+v adds an edge to node v and -v removes it; +[i] and -[i] flip feature i; a: marks another attacker. --json lists every flip."
 
+// Applied says how much of an attack went into a graph.
+func Applied(flips, targets int) string {
+	return fmt.Sprintf("Applied %s of %s.", count(flips, "flip", "flips"), count(targets, "target", "targets"))
+}
+
 // A Tally sums results up, in constant memory. The zero Tally is empty.
 type Tally struct {
 	byStatus     [spec.Undecided + 1]int
