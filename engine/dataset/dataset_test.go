@@ -64,7 +64,6 @@ func TestUnreadableFiles(t *testing.T) {
 		save(t, nil):                         "empty",
 		save(t, []byte("0,1\n1,2\n")):        `known format (.npz, .gsg): it begins with "0,1\n1,2\n"`,
 		"testdata/weights.npy":               "known format",
-		"testdata/pickled.npz":               "attr_matrix: the array holds pickled",
 	} {
 		_, _, err := dataset.ReadGraph(path, dataset.Options{})
 		wantInvalid(t, err, path, words)

@@ -65,7 +65,7 @@ func (r npzReader) labelNodes(a *numpy.Array, classes []string) error {
 	if err := r.z.Reserve(rows, 4); err != nil {
 		return err
 	}
-	codes := slices.Repeat([]int32{graph.NoLabel}, rows)
+	codes := unlabelled(rows)
 	switch {
 	case oneHot:
 		return r.readOneHotLabels(a, codes, classes)
@@ -77,6 +77,8 @@ func (r npzReader) labelNodes(a *numpy.Array, classes []string) error {
 		return r.readNumberLabels(a, codes)
 	}
 }
+
+func unlabelled(nodes int) []int32 { return slices.Repeat([]int32{graph.NoLabel}, nodes) }
 
 func (r npzReader) readTextLabels(a *numpy.Array, codes []int32) error {
 	texts, err := a.Texts()

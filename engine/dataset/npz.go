@@ -23,7 +23,7 @@ func openArchive(in *input) (*numpy.Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	return numpy.Open(file)
+	return numpy.Open(file, in.raw.Size())
 }
 
 // readNPZ reads a graph in any of the layouts that npzkeys.go lists.
@@ -83,7 +83,7 @@ func (r npzReader) remarkOnUnread() error {
 			continue
 		}
 		h, _ := r.z.Peek(key)
-		if slices.Index(h.Shape, r.Nodes) == 0 || h.IsPickled() && r.Features.Columns == 0 {
+		if slices.Index(h.Shape, r.Nodes) == 0 || h.IsPickled() && r.Features.Columns == 0 && r.z.Holds(key) {
 			unread = append(unread, fmt.Sprintf("%.40q", key))
 		}
 	}

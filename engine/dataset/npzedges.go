@@ -68,16 +68,11 @@ func (r npzReader) readEdgeList(key string) error {
 	if err != nil {
 		return err
 	}
-	dropped, err := r.readEdgeWeights(edges.count())
-	r.undirected = key != edgeIndexKey // PyG lists both directions
-	r.Arcs = func(yield func(int32, int32) bool) {
-		for i := range edges.count() {
-			if (dropped == nil || !dropped[i]) && !yield(edges.at(i)) {
-				return
-			}
-		}
+	if edges.dropped, err = r.readEdgeWeights(edges.count()); err != nil {
+		return err
 	}
-	return err
+	r.Arcs, r.undirected = edges.all, key != edgeIndexKey // PyG lists both directions
+	return nil
 }
 
 // readEdgeWeights marks the edges of weight 0. It returns nil if the file has no weights.
@@ -102,8 +97,9 @@ func (r npzReader) readEdgeWeights(edges int) (dropped []bool, err error) {
 
 // An edgeArray holds the ends of the edges in the order of the file.
 type edgeArray struct {
-	ends   []int32
-	paired bool // an edge's ends are side by side; otherwise all the first ends come first
+	ends    []int32
+	paired  bool   // an edge's ends are side by side; otherwise all the first ends come first
+	dropped []bool // nil if no edge is
 }
 
 // readEdgeArray reads the shape (2, E) or (E, 2). For (2, 2), preferColumns says which is meant.
@@ -123,9 +119,14 @@ func readEdgeArray(a *numpy.Array, preferColumns bool, largest int32) (e edgeArr
 
 func (e edgeArray) count() int { return len(e.ends) / 2 }
 
-func (e edgeArray) at(i int) (u, v int32) {
+func (e edgeArray) all(yield func(u, v int32) bool) {
+	stride, second := 1, e.count()
 	if e.paired {
-		return e.ends[2*i], e.ends[2*i+1]
+		stride, second = 2, 1
 	}
-	return e.ends[i], e.ends[e.count()+i]
+	for i := range e.count() {
+		if (e.dropped == nil || !e.dropped[i]) && !yield(e.ends[i*stride], e.ends[i*stride+second]) {
+			return
+		}
+	}
 }

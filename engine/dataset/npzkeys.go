@@ -40,7 +40,7 @@ const (
 	sparseMarkKey = "sparse_features"
 )
 
-func (k keys) array(z *numpy.Archive) (key string, found bool)  { return k.first(z.Has) }
+func (k keys) array(z *numpy.Archive) (key string, found bool)  { return k.first(z.Holds) }
 func (k keys) matrix(z *numpy.Archive) (key string, found bool) { return k.first(z.HasMatrix) }
 
 func (k keys) first(has func(string) bool) (key string, found bool) {

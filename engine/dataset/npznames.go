@@ -9,7 +9,7 @@ import (
 )
 
 func (r npzReader) readIDs() (err error) {
-	if r.z.Has(nodeIDsKey) {
+	if r.z.Holds(nodeIDsKey) {
 		r.IDs, err = r.readNodeTexts(nodeIDsKey)
 	}
 	return err

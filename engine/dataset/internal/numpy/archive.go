@@ -41,8 +41,9 @@ func (z *Archive) add(key string, open func(use func(*Array) error) error) {
 }
 
 // Open reads the directory of a .npz file. A .npy file is an archive of one array, whose key is "".
-func Open(file *io.SectionReader) (*Archive, error) {
-	z := newArchive(newBudget(file.Size()))
+// The memory that may be taken grows with sizeOnDisk, which is less than the size of a gzipped file.
+func Open(file *io.SectionReader, sizeOnDisk int64) (*Archive, error) {
+	z := newArchive(newBudget(sizeOnDisk))
 	var opening [len(ArchiveMagic)]byte
 	if _, err := file.ReadAt(opening[:], 0); err != nil || string(opening[:]) != ArchiveMagic {
 		z.add("", func(use func(*Array) error) error {

@@ -52,6 +52,18 @@ func (m *Matrix) transposed(b *budget) (Matrix, error) {
 	return t, nil
 }
 
+// AppendRow gives a sparse matrix the row of another, with its values spelled out.
+func (m *Matrix) AppendRow(from *Matrix, row int) {
+	for i := from.Starts[row]; i < from.Starts[row+1]; i++ {
+		value := float32(1)
+		if from.Values != nil {
+			value = from.Values[i]
+		}
+		m.Indices, m.Values = append(m.Indices, from.Indices[i]), append(m.Values, value)
+	}
+	m.Starts = append(m.Starts, int64(len(m.Indices)))
+}
+
 // Full reports whether Values holds every entry in order, as it does in a dense matrix.
 func (m *Matrix) Full() bool {
 	return len(m.Values) == m.Rows*m.Columns && (m.Starts == nil || m.ascends())

@@ -12,6 +12,8 @@ import (
 // maxSide is the most rows or columns that a matrix may have.
 const maxSide = math.MaxInt32 - 1
 
+var sparseFormats = []string{"csr", "csc", "coo"}
+
 // A StoredMatrix is a matrix whose entries are yet to be read. Until then, nothing vouches for
 // its size.
 type StoredMatrix struct {
@@ -38,15 +40,18 @@ func (z *Archive) sparsePrefix(name string) (prefix string, found bool) {
 // HasMatrix reports whether [Archive.Matrix] would find something under the name.
 func (z *Archive) HasMatrix(name string) bool {
 	_, sparse := z.sparsePrefix(name)
-	return sparse || z.Has(name)
+	return sparse || z.Holds(name)
 }
 
 // Matrix opens the sparse matrix with the parts NAME_data, NAME_indices and so on, or NAME.data and
-// so on, or else the array NAME, which may be a vector for one column. The name of what
-// scipy.sparse.save_npz writes is "".
+// so on, or else the array NAME, which may be a vector for one column or a pickled matrix. The
+// name of what scipy.sparse.save_npz writes is "".
 func (z *Archive) Matrix(name string) (m *StoredMatrix, err error) {
 	if prefix, sparse := z.sparsePrefix(name); sparse {
 		return z.sparseMatrix(prefix)
+	}
+	if h, _ := z.Peek(name); h.IsPickled() {
+		return z.pickledMatrix(name)
 	}
 	err = z.Read(name, func(a *Array) error {
 		if len(a.Shape) < 1 || len(a.Shape) > 2 || slices.Max(a.Shape) > maxSide {
@@ -59,6 +64,21 @@ func (z *Archive) Matrix(name string) (m *StoredMatrix, err error) {
 		return nil
 	})
 	return m, err
+}
+
+func (z *Archive) pickledMatrix(name string) (*StoredMatrix, error) {
+	parts := newArchive(z.budget)
+	err := z.Read(name, func(a *Array) error {
+		value, err := a.unpickle()
+		if err != nil {
+			return err
+		}
+		return parts.addPickled(name, value)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return parts.Matrix(name)
 }
 
 func (z *Archive) sparseMatrix(prefix string) (*StoredMatrix, error) {
@@ -82,7 +102,7 @@ func (m *StoredMatrix) readFormat(a *Array) error {
 	if err != nil {
 		return err
 	}
-	if m.format = texts[0]; !slices.Contains([]string{"csr", "csc", "coo"}, m.format) {
+	if m.format = texts[0]; !slices.Contains(sparseFormats, m.format) {
 		return fmt.Errorf("the matrix has the format %.20q; csr, csc and coo are read, so save its tocsr()", m.format)
 	}
 	return nil
