@@ -13,26 +13,25 @@ func withAdjacencyFile(g *graph.Graph, opts Options, report *Report) (*graph.Gra
 	if err != nil {
 		return nil, err
 	}
-	other, err := d.build()
+	if d.built != nil {
+		d.Nodes, d.IDs, d.Arcs = d.built.Nodes(), d.built.IDs(), d.built.Arcs
+	}
+	hint := "" // published attacks are on the largest component
+	if !opts.LargestComponent && d.Nodes == g.LargestComponent().Nodes() {
+		hint = "; it fits the largest component, so add --largest-component"
+	}
+	switch {
+	case !d.countsPositions():
+		err = d.adoptNodes(g.Nodes(), g.IDs(), "which is not in the cleaned graph")
+	case d.Nodes != g.Nodes():
+		err = fmt.Errorf("the matrix has %d rows, but the cleaned graph has %d nodes%s", d.Nodes, g.Nodes(), hint)
+	}
 	if err != nil {
-		return nil, err
+		return nil, inFile(d.name, err)
 	}
-	place := make([]int32, other.Nodes())
-	for v := range int32(other.Nodes()) {
-		place[v] = v
-	}
-	if other.Nodes() != g.Nodes() {
-		return nil, inFile(d.name, fmt.Errorf("the matrix has %d rows, but the graph has %d nodes", other.Nodes(), g.Nodes()))
-	}
-	out, _, err := g.WithEdges(func(yield func(int32, int32) bool) {
-		for u := range int32(other.Nodes()) {
-			for _, v := range other.Neighbors(u) {
-				if !yield(place[u], place[v]) {
-					return
-				}
-			}
-		}
-	})
+	out, cleaned, err := g.WithEdges(d.AllArcs())
+	d.count(cleaned)
 	report.Cleaning = d.Cleaning
-	return out, err
+	report.remark("The edges are those of %s.", opts.AdjacencyFile)
+	return out, inFile(d.name, err)
 }

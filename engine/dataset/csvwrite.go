@@ -16,9 +16,6 @@ import (
 // maxCSVCells keeps a node table, which spells out every zero, below about 10 GB.
 const maxCSVCells = 1 << 32
 
-// attributePrefix marks a column of a node table as an attribute, whatever it holds.
-const attributePrefix = "attribute:"
-
 var roleNames = [...]string{graph.Unused: "", graph.Train: "train", graph.Validation: "val", graph.Test: "test"}
 
 // NodeTablePath returns where the node table of an edge list lies: for g.csv, in g.nodes.csv.
@@ -54,8 +51,13 @@ func WriteNodeTable(w io.Writer, g *graph.Graph) error {
 	for _, column := range columns {
 		row = appendName(append(row, ','), column.name)
 	}
+	seen := map[string]bool{}
 	for i := range features.Columns {
-		row = appendName(append(row, ','), cmp.Or(g.FeatureName(i), "x"+strconv.Itoa(i)))
+		name := cmp.Or(g.FeatureName(i), "x"+strconv.Itoa(i))
+		if !isPlainName(name) || seen[name] {
+			name = featurePrefix + name
+		}
+		row, seen[name] = appendName(append(row, ','), name), true
 	}
 	out := bufio.NewWriterSize(w, 1<<20)
 	_, err := out.Write(append(row, '\n'))

@@ -8,6 +8,7 @@ package dataset
 
 import (
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
@@ -23,11 +24,18 @@ type format struct {
 var formats = []format{
 	{magic(graph.Magic), readNative},
 	{magic("PK\x03\x04"), readNPZ},
+	{opening(matrixMarketOpening), readMatrixMarket},
+	{opening(xmlOpening), readGraphML},
+	{opening(gmlOpening), readGML},
 	{func(*input) bool { return true }, readEdgeList},
 }
 
 func magic(opening string) func(*input) bool {
 	return func(in *input) bool { return in.begins(opening) }
+}
+
+func opening(pattern *regexp.Regexp) func(*input) bool {
+	return func(in *input) bool { return pattern.Match(head(in.text(), 16<<10)) }
 }
 
 // ReadGraph reads a file or a folder, makes the graph undirected and simple, and reports what that
@@ -37,7 +45,16 @@ func ReadGraph(path string, opts Options) (*graph.Graph, Report, error) {
 	if err != nil {
 		return nil, Report{}, err
 	}
+	if beside := NodeTablePath(path); d.listed != nil && !d.tookNodeFiles && opts.NodesFile == "" && exists(beside) {
+		opts.NodesFile = beside
+		d.remark("Read the nodes from %s.", beside)
+	}
 	return d.finish(opts)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // DecodeGraph is [ReadGraph] for a file in memory. A graph in the native format shares that
@@ -54,6 +71,10 @@ func readDraft(path string, opts Options) (*draft, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return readFolder(path, opts)
 	}
+	return readGraphFile(path, opts)
+}
+
+func readGraphFile(path string, opts Options) (*draft, error) {
 	return readFile(path, func(in *input) (*draft, error) { return decodeDraft(in, opts) })
 }
 

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
@@ -10,17 +11,33 @@ import (
 type draft struct {
 	graph.Parts
 	Report        // what the reader itself has cleaned or decided
-	name   string // of the file or folder, for errors
-	// undirected says that the format lists an edge once for both directions.
-	undirected bool
-	// splitChosen says that the reader took the split that Options.SplitIndex asks for.
-	splitChosen bool
+	name   string // of the file with the edges, for errors
 	// built stands in for Parts if the file needs no cleaning.
 	built *graph.Graph
+	// listed holds the edges until some file says which nodes there are.
+	listed *edgeList
+
+	undirected bool // the format lists an edge once for both directions
+	matrix     bool // the ids only count the rows
+	reordered  bool // the nodes have left the order of their table
+
+	// These record the options that have found a use.
+	splitChosen, tookNodeFiles, tookNodeColumns, tookEdgeColumns bool
 }
 
-// finish builds the graph and applies the options.
+// countsPositions reports whether the file knows its nodes only by their order.
+func (d *draft) countsPositions() bool { return d.listed == nil && (d.matrix || d.IDs == nil) }
+
+// finish adds the files that the options name, builds the graph and applies the other options.
 func (d *draft) finish(opts Options) (*graph.Graph, Report, error) {
+	if !d.tookNodeFiles {
+		if err := d.addNodeFiles(opts, tableStyle{}); err != nil {
+			return nil, Report{}, err
+		}
+	}
+	if err := d.refuseUnused(opts); err != nil {
+		return nil, Report{}, inFile(d.name, err)
+	}
 	g, err := d.build()
 	if err == nil {
 		g, err = opts.apply(g, &d.Report)
@@ -28,17 +45,40 @@ func (d *draft) finish(opts Options) (*graph.Graph, Report, error) {
 	return g, d.Report, err
 }
 
+func (d *draft) refuseUnused(opts Options) error {
+	switch {
+	case !d.tookNodeColumns && !(Options{NodeColumns: opts.NodeColumns}).IsZero():
+		return errors.New("the flags for a node table's columns do not apply, as there is no such table; give one with --nodes")
+	case !d.tookEdgeColumns && !(Options{EdgeColumns: opts.EdgeColumns}).IsZero():
+		return errors.New("--edge-columns and --edge-header do not apply, as this is no edge list")
+	case !d.splitChosen && opts.SplitIndex != 0 && opts.SplitFile == "":
+		return errors.New("--split-index does not apply, as there are no splits to choose from")
+	default:
+		return nil
+	}
+}
+
 func (d *draft) build() (*graph.Graph, error) {
 	if d.built != nil {
 		return d.built, nil
 	}
+	if d.listed != nil {
+		if err := d.listed.checkAlone(&d.Report); err != nil {
+			return nil, inFile(d.name, err)
+		}
+		d.listed = nil
+	}
 	g, cleaned, err := graph.Build(d.Parts)
+	d.count(cleaned)
+	return g, inFile(d.name, err)
+}
+
+func (d *draft) count(cleaned graph.Cleaning) {
 	d.SelfLoops += cleaned.SelfLoops
 	d.RepeatedEdges += cleaned.RepeatedEdges
 	if !d.undirected {
 		d.OneWayEdges += cleaned.OneWayEdges
 	}
-	return g, inFile(d.name, err)
 }
 
 // checkClaimedNodes refuses a number of nodes that a file merely states, if it is out of all

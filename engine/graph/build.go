@@ -74,6 +74,34 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 	return g, cleaned, nil
 }
 
+// AllArcs yields the arcs, in whichever form p has them.
+func (p *Parts) AllArcs() iter.Seq2[int32, int32] {
+	if p.Arcs != nil {
+		return p.Arcs
+	}
+	return (&adjacency{starts: p.Starts, ends: p.Ends}).Arcs
+}
+
+// PickNodes puts the nodes of parts that have no edges yet in another order: rows[v] becomes v.
+func (p *Parts) PickNodes(rows []int32) {
+	p.Nodes, p.IDs, p.Labels, p.Split = len(rows), pick(p.IDs, rows), pick(p.Labels, rows), pick(p.Split, rows)
+	p.Features = p.Features.subset(rows)
+	for i := range p.Attributes {
+		p.Attributes[i].Values = pick(p.Attributes[i].Values, rows)
+	}
+}
+
+// Arcs yields each edge from both its ends.
+func (a *adjacency) Arcs(yield func(int32, int32) bool) {
+	for u := range int32(a.Nodes()) {
+		for _, v := range a.Neighbors(u) {
+			if !yield(u, v) {
+				return
+			}
+		}
+	}
+}
+
 // adjacency returns the arcs as lists, once it has checked that they join nodes of the graph.
 func (p *Parts) adjacency() (*adjacency, error) {
 	if p.Arcs != nil {

@@ -85,6 +85,9 @@ func (g *Graph) ID(v int32) string {
 	return g.ids.at(int(v))
 }
 
+// IDs returns every id, or nil if they are the indices.
+func (g *Graph) IDs() []string { return g.ids.list() }
+
 // Numbered reports whether every node's id is its index.
 func (g *Graph) Numbered() bool { return g.ids.len() == 0 }
 

@@ -17,7 +17,7 @@ import (
 
 type graphWriter func(io.Writer, *graph.Graph) error
 
-var npzLayouts = map[string]graphWriter{"deeprobust": dataset.WriteNPZ}
+var npzLayouts = map[string]graphWriter{"deeprobust": dataset.WriteNPZ, "pyg": dataset.WritePyG, "scipy": dataset.WriteSciPy}
 
 // An export is the file, or for CSV the two files, that a command writes a graph to.
 type export struct {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,26 +25,54 @@ var rules = []struct{ packages, ours, forbidden string }{
 	{packages: `coordinator.*`, ours: `coordinator/.*|engine/.*|internal/(wire.*|membership|store|version)|proto/.*`, forbidden: `etcd/server`},
 }
 
-func TestImportsPointOneWay(t *testing.T) {
-	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")
+// opaque is a library whose own imports do not count. It links net/http and protobuf to encode
+// values of their types, and reading a file calls neither.
+const opaque = "github.com/parquet-go/parquet-go"
+
+// importGraph returns the direct imports of our packages and of all that they use.
+func importGraph(t *testing.T) map[string][]string {
+	t.Helper()
+	list := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	list.Dir = sharedtest.Root()
 	output, err := list.Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	imports := map[string][]string{}
+	for line := range strings.Lines(string(output)) {
+		if fields := strings.Fields(line); !strings.HasPrefix(fields[0], opaque) {
+			imports[fields[0]] = fields[1:]
+		}
+	}
+	return imports
+}
+
+func dependencies(imports map[string][]string, name string) []string {
+	found := slices.Clone(imports[name])
+	for i := 0; i < len(found); i++ {
+		for _, next := range imports[found[i]] {
+			if !slices.Contains(found, next) {
+				found = append(found, next)
+			}
+		}
+	}
+	return found
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	imports := importGraph(t)
 	whole := func(pattern string) *regexp.Regexp { return regexp.MustCompile("^" + module + "(" + pattern + ")$") }
 	for _, rule := range rules {
 		packages, ours, matched := whole(rule.packages), whole(rule.ours), false
 		forbidden := regexp.MustCompile(cmp.Or(rule.forbidden, "^$"))
-		for line := range strings.Lines(string(output)) {
-			fields := strings.Fields(line)
-			if !packages.MatchString(fields[0]) {
+		for name := range imports {
+			if !packages.MatchString(name) {
 				continue
 			}
 			matched = true
-			for _, dependency := range fields[1:] {
+			for _, dependency := range dependencies(imports, name) {
 				if own := strings.HasPrefix(dependency, module); own && !ours.MatchString(dependency) || !own && forbidden.MatchString(dependency) {
-					t.Errorf("%s depends on %s", fields[0], dependency)
+					t.Errorf("%s depends on %s", name, dependency)
 				}
 			}
 		}

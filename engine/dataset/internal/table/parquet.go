@@ -1,0 +1,215 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+// A leaf is one of Parquet's columns. A list of numbers whose length never changes is as many
+// columns of the table; any other list is one, of text.
+type leaf struct {
+	name          string
+	decode        func(parquet.Value) typedCell
+	list          bool
+	first, spread int // the table's first column, and for a list of numbers its length
+}
+
+type parquetTable struct {
+	Table
+	leaves []leaf
+}
+
+// OpenParquet opens a Parquet file. The data must stay until the table is read.
+func OpenParquet(data []byte) (_ *Table, err error) {
+	defer recoverDamage(&err)
+	file, err := openChecked(data)
+	if err != nil {
+		return nil, err
+	}
+	t := &parquetTable{Table: Table{unit: "row"}}
+	for _, path := range file.Schema().Columns() {
+		column, _ := file.Schema().Lookup(path...)
+		l := leaf{name: strings.Join(path, "."), decode: decoderFor(column.Node.Type()), list: column.MaxRepetitionLevel > 0}
+		if l.list {
+			l.name = path[0]
+		}
+		t.leaves = append(t.leaves, l)
+	}
+	if err := t.sample(file); err != nil {
+		return nil, err
+	}
+	t.batches = func(yield func(batch, error) bool) {
+		before := 0
+		for _, group := range file.RowGroups() {
+			first := before + 1
+			if !yield(func(s *sink) error { return t.readGroup(group, first, s) }, nil) {
+				return
+			}
+			before += int(group.NumRows())
+		}
+	}
+	return &t.Table, nil
+}
+
+// recoverDamage is needed because the library panics on some files that contradict themselves.
+func recoverDamage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = parquetDamage(fmt.Errorf("%v", cause))
+	}
+}
+
+func parquetDamage(cause error) error {
+	return fmt.Errorf("the Parquet file is damaged or truncated: %.200s", strings.Join(strings.Fields(cause.Error()), " "))
+}
+
+// eachRow calls visit on up to limit rows of a group.
+func eachRow(group parquet.RowGroup, limit int64, visit func(parquet.Row) error) error {
+	rows := group.Rows()
+	defer rows.Close()
+	buffer := make([]parquet.Row, 256)
+	for left := min(limit, group.NumRows()); left > 0; {
+		n, err := rows.ReadRows(buffer[:min(left, int64(len(buffer)))])
+		if n == 0 || err != nil && !errors.Is(err, io.EOF) {
+			return parquetDamage(errors.Join(err, errors.New("rows are missing")))
+		}
+		for _, row := range buffer[:n] {
+			if err := visit(row); err != nil {
+				return err
+			}
+		}
+		left -= int64(n)
+	}
+	return nil
+}
+
+// sample finds the columns.
+func (t *parquetTable) sample(file *parquet.File) error {
+	var rows []parquet.Row
+	for _, group := range file.RowGroups() {
+		err := eachRow(group, int64(sampleRows-len(rows)), func(row parquet.Row) error {
+			rows = append(rows, row.Clone())
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	cells := make([][]string, len(rows))
+	var names []string
+	for i := range t.leaves {
+		l := &t.leaves[i]
+		lists := make([][]parquet.Value, len(rows))
+		for r := range rows {
+			lists[r], rows[r] = cutColumn(rows[r])
+		}
+		if l.first = len(names); l.list {
+			l.spread = l.commonLength(lists)
+		}
+		if l.spread == 0 {
+			names = append(names, l.name)
+		}
+		for k := range l.spread {
+			names = append(names, fmt.Sprintf("%s[%d]", l.name, k))
+		}
+		for r, values := range lists {
+			if l.spread == 0 {
+				cells[r] = append(cells[r], l.whole(values).String())
+			}
+			for _, value := range values[:l.spread] {
+				cells[r] = append(cells[r], l.cell(value).String())
+			}
+		}
+	}
+	if len(names) == 0 || len(names) > MaxColumns {
+		return fmt.Errorf("the table has %d columns; it must have 1 to %d", len(names), MaxColumns)
+	}
+	t.describe(len(names), names, cells)
+	return nil
+}
+
+// cutColumn parts the values of a row's first leaf from the rest.
+func cutColumn(row parquet.Row) (values []parquet.Value, rest parquet.Row) {
+	n := 1
+	for n < len(row) && row[n].Column() == row[0].Column() {
+		n++
+	}
+	return row[:n], row[n:]
+}
+
+// commonLength returns 0 unless the lists are of numbers, and equally long.
+func (l *leaf) commonLength(lists [][]parquet.Value) int {
+	if len(lists) == 0 || slices.ContainsFunc(lists, func(list []parquet.Value) bool {
+		return len(list) != len(lists[0]) || l.cell(list[0]).kind == textCell
+	}) {
+		return 0
+	}
+	return len(lists[0])
+}
+
+func (l *leaf) cell(value parquet.Value) typedCell {
+	if value.IsNull() {
+		return typedCell{kind: textCell}
+	}
+	return l.decode(value)
+}
+
+// whole makes one cell of all the values.
+func (l *leaf) whole(values []parquet.Value) typedCell {
+	if !l.list || len(values) == 1 && values[0].IsNull() {
+		return l.cell(values[0])
+	}
+	items := make([]string, len(values))
+	for i, value := range values {
+		items[i] = l.cell(value).String()
+	}
+	return typedCell{kind: textCell, text: []byte("[" + strings.Join(items, ", ") + "]")}
+}
+
+func (t *parquetTable) readGroup(group parquet.RowGroup, number int, s *sink) (err error) {
+	defer recoverDamage(&err)
+	return eachRow(group, math.MaxInt64, func(row parquet.Row) error {
+		s.beginRow(number)
+		number++
+		for i := range t.leaves {
+			var values []parquet.Value
+			values, row = cutColumn(row)
+			if err := t.leaves[i].put(s, values); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (l *leaf) put(s *sink, values []parquet.Value) error {
+	if l.spread == 0 {
+		return l.whole(values).put(s, l.first)
+	}
+	if len(values) != l.spread {
+		return s.errorf(l.first, "begins a list of %d values, where the first rows have %d", len(values), l.spread)
+	}
+	for i, value := range values {
+		if err := l.cell(value).put(s, l.first+i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c typedCell) put(s *sink, column int) error {
+	switch c.kind {
+	case integerCell:
+		return s.integer(column, c.integer)
+	case numberCell:
+		return s.number(column, c.number)
+	default:
+		return s.text(column, bytes.TrimSpace(c.text))
+	}
+}

@@ -1,0 +1,80 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// A Parquet file may unpack to unpackAllowance bytes, plus unpackRatio for each of its own. A value
+// counts as 4 bytes or more, however well a run of them packs.
+const unpackAllowance, unpackRatio = 256 << 20, 1024
+
+// openChecked compares what a file claims with its size, since the library allocates on trust.
+func openChecked(data []byte) (*parquet.File, error) {
+	const trailer = 8 // the footer's length, and the magic again
+	if len(data) < 2*trailer || string(data[len(data)-4:]) != "PAR1" {
+		return nil, parquetDamage(errors.New("it does not end in PAR1"))
+	}
+	footer := data[:len(data)-trailer]
+	footer = footer[max(0, len(footer)-int(binary.LittleEndian.Uint32(data[len(footer):]))):]
+	// Skipping over the footer allocates nothing, and fails if a list is shorter than it claims.
+	if _, err := decodeThrift(footer, new(struct{})); err != nil {
+		return nil, parquetDamage(err)
+	}
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, parquetDamage(err)
+	}
+	limit := unpackAllowance + unpackRatio*int64(len(data))
+	left := limit
+	for _, group := range file.Metadata().RowGroups {
+		for _, column := range group.Columns {
+			size, err := unpackedBytes(data, &column.MetaData)
+			if err != nil {
+				return nil, parquetDamage(err)
+			}
+			if left -= size; left < 0 {
+				return nil, fmt.Errorf("the table unpacks to more than %d bytes, the limit for a file of this size; save it without compression or a dictionary", limit)
+			}
+		}
+	}
+	return file, nil
+}
+
+// unpackedBytes adds up the claims of a column's pages.
+func unpackedBytes(data []byte, column *format.ColumnMetaData) (total int64, err error) {
+	start := column.DataPageOffset
+	if column.DictionaryPageOffset != 0 {
+		start = column.DictionaryPageOffset
+	}
+	if start < 0 || start > int64(len(data)) || column.TotalCompressedSize < 0 || column.TotalCompressedSize > int64(len(data))-start {
+		return 0, errors.New("a column lies outside the file")
+	}
+	for pages := data[start:][:column.TotalCompressedSize]; len(pages) > 0; {
+		var page format.PageHeader
+		if pages, err = decodeThrift(pages, &page); err != nil {
+			return 0, err
+		}
+		if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > len(pages) {
+			return 0, errors.New("a page lies outside its column")
+		}
+		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
+		total += max(int64(page.UncompressedPageSize), 4*int64(values), 0)
+		pages = pages[page.CompressedPageSize:]
+	}
+	return total, nil
+}
+
+func decodeThrift[T struct{} | format.PageHeader](data []byte, value *T) (rest []byte, err error) {
+	r := new(thrift.CompactProtocol).NewReaderFromBytes(data)
+	if err := thrift.NewDecoder(r).Decode(value); err != nil {
+		return nil, err
+	}
+	return data[r.BytesRead():], nil
+}

@@ -1,0 +1,213 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/internal/parallel"
+)
+
+// This file joins a graph's edges with the files that describe its nodes.
+
+func (d *draft) id(v int) string {
+	if d.IDs == nil {
+		return strconv.Itoa(v)
+	}
+	return d.IDs[v]
+}
+
+// finder returns a function that finds a node among so many, by its id. Nil ids are row numbers.
+func finder(nodes int, ids []string) func(id string) (int32, bool) {
+	find := func(id string) (int32, bool) {
+		row, err := strconv.Atoi(id)
+		return int32(row), err == nil && row >= 0 && row < nodes && (id[0] > '0' || id == "0")
+	}
+	if !graph.AreIndices(ids) {
+		index := make(map[string]int32, nodes)
+		for v, id := range ids {
+			index[id] = int32(v)
+		}
+		find = func(id string) (int32, bool) {
+			v, found := index[id]
+			return v, found
+		}
+	}
+	return func(id string) (int32, bool) {
+		if v, found := find(id); found {
+			return v, true
+		}
+		return find(asWhole(id))
+	}
+}
+
+// adoptNodes makes the edges join the given nodes instead of d's own. Lacks ends the sentence for
+// an edge whose node is not among them.
+func (d *draft) adoptNodes(nodes int, ids []string, lacks string) error {
+	find, place := finder(nodes, ids), make([]int32, d.Nodes)
+	parallel.For(d.Nodes, 1<<14, func(lo, hi int) {
+		for v := lo; v < hi; v++ {
+			var found bool
+			if place[v], found = find(d.id(v)); !found {
+				place[v] = absent
+			}
+		}
+	})
+	if d.listed != nil {
+		if err := d.listed.move(place, lacks, &d.Report); err != nil {
+			return err
+		}
+	} else if v := slices.Index(place, absent); v >= 0 {
+		return fmt.Errorf("the graph has node %.40q, %s", d.id(v), lacks)
+	} else {
+		d.Arcs, d.Starts, d.Ends = moved(d.AllArcs(), place), nil, nil
+	}
+	d.Nodes, d.IDs, d.listed = nodes, ids, nil
+	return nil
+}
+
+const absent = -1
+
+func moved(arcs iter.Seq2[int32, int32], place []int32) iter.Seq2[int32, int32] {
+	return func(yield func(int32, int32) bool) {
+		for u, v := range arcs {
+			if !yield(place[u], place[v]) {
+				return
+			}
+		}
+	}
+}
+
+// move renumbers the ends.
+func (e *edgeList) move(place []int32, lacks string, report *Report) error {
+	if e.doubtful && !slices.ContainsFunc(e.Codes[:2], func(code int32) bool { return place[code] != absent }) {
+		report.remark("Read %.40q and %.40q as the header of the edge list.", e.Text(0), e.Text(1))
+		e.Codes[0], e.Codes[1] = table.Empty, table.Empty
+	}
+	for cell, code := range e.Codes {
+		if code == table.Empty {
+			continue
+		}
+		if place[code] == absent {
+			return e.errorAt(cell, "an edge names node %.40q, %s", e.Values[code], lacks)
+		}
+		e.Codes[cell] = place[code]
+	}
+	return nil
+}
+
+// addNodeFiles reads the files of nodes, features and labels that the options name.
+func (d *draft) addNodeFiles(opts Options, style tableStyle) error {
+	d.tookNodeFiles = true
+	hasNodes := d.built != nil || d.tookNodeColumns
+	switch {
+	case opts.NodesFile != "" && (hasNodes || d.Features.Columns > 0 || d.Labels != nil):
+		return inFile(d.name, errors.New("--nodes does not apply: the graph describes its nodes itself"))
+	case opts.FeaturesFile != "" && (d.built != nil || d.Features.Columns > 0):
+		return inFile(d.name, errors.New("--features does not apply: the graph describes its nodes itself"))
+	}
+	if opts.NodesFile != "" {
+		style.featuresElsewhere = opts.FeaturesFile != ""
+		if err := d.addNodeTable(opts, style); err != nil {
+			return err
+		}
+	}
+	if opts.FeaturesFile != "" {
+		if err := d.addFeatures(opts.FeaturesFile); err != nil {
+			return err
+		}
+	}
+	if opts.LabelsFile != "" {
+		if d.built != nil || d.Labels != nil {
+			return inFile(d.name, errors.New("--labels does not apply: the graph describes its nodes itself"))
+		}
+		return d.addRows(opts.LabelsFile, func(rows *draft, in *input) error { return rows.readLabelArray(in, opts) })
+	}
+	return nil
+}
+
+func (d *draft) addNodeTable(opts Options, style tableStyle) error {
+	find := finder(d.Nodes, d.IDs)
+	style.isNode = func(id string) bool {
+		_, found := find(id)
+		return found
+	}
+	if opts.LabelsFile != "" && opts.Label == "" {
+		opts.Label = none
+	}
+	nodes, err := readFile(opts.NodesFile, func(in *input) (*draft, error) { return readNodeTable(in, opts, style) })
+	if err != nil {
+		return err
+	}
+	lacks := fmt.Sprintf("which %s does not list", filepath.Base(opts.NodesFile))
+	if nodes.IDs == nil {
+		if lacks = fmt.Sprintf("but %s has no column of ids and its rows count from 0 to %d; give --id-column", filepath.Base(opts.NodesFile), nodes.Nodes-1); d.countsPositions() {
+			nodes.IDs = d.IDs
+			if nodes.Nodes != d.Nodes {
+				return inFile(opts.NodesFile, fmt.Errorf("the table has %d rows and no column of ids, but the graph has %d nodes", nodes.Nodes, d.Nodes))
+			}
+		}
+	}
+	return inFile(d.name, d.join(nodes, lacks))
+}
+
+// join gives d the nodes of another draft, which has no edges.
+func (d *draft) join(nodes *draft, lacks string) error {
+	if err := d.adoptNodes(nodes.Nodes, nodes.IDs, lacks); err != nil {
+		return err
+	}
+	d.takeColumns(nodes)
+	d.reordered, d.tookNodeColumns = nodes.reordered, true
+	return nil
+}
+
+// takeColumns gives d whatever another draft knows of the same nodes.
+func (d *draft) takeColumns(other *draft) {
+	if other.Features.Columns > 0 {
+		d.Features, d.FeatureNames = other.Features, other.FeatureNames
+	}
+	if other.Labels != nil {
+		d.Labels, d.Classes = other.Labels, other.Classes
+	}
+	if other.Split != nil {
+		d.Split = other.Split
+	}
+	d.Attributes, d.Remarks = append(d.Attributes, other.Attributes...), append(d.Remarks, other.Remarks...)
+}
+
+func (d *draft) addFeatures(path string) error {
+	isJSON, err := readFile(path, func(in *input) (bool, error) { return jsonOpening.Match(head(in.text(), 256)), nil })
+	switch {
+	case err != nil:
+		return err
+	case isJSON:
+		return d.addFeatureLists(path)
+	default:
+		return d.addRows(path, (*draft).readFeatureArray)
+	}
+}
+
+// addRows reads an array with a row for each node. If nothing has listed the nodes, its rows do.
+func (d *draft) addRows(path string, read func(rows *draft, in *input) error) error {
+	rows := new(draft)
+	if d.listed == nil {
+		rows.Nodes = d.Nodes
+	}
+	_, err := readFile(path, func(in *input) (*draft, error) {
+		if d.reordered {
+			return nil, errors.New("it is unclear whether the rows follow the ids or the node table, which lists them in another order; sort the table by id")
+		}
+		return rows, read(rows, in)
+	})
+	if err == nil && d.listed != nil {
+		lacks := fmt.Sprintf("but the rows of %s count from 0 to %d; list their ids with --nodes", filepath.Base(path), rows.Nodes-1)
+		err = inFile(d.name, d.adoptNodes(rows.Nodes, nil, lacks))
+	}
+	d.takeColumns(rows)
+	return err
+}

@@ -1,0 +1,125 @@
+package dataset
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/sheet"
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
+
+// A keyColumn is a column that was read as text, or the two columns of an edge's ends.
+type keyColumn struct {
+	table.Keys
+	name string
+	data *table.Data
+}
+
+func newKeyColumn(data *table.Data, group int, name string) *keyColumn {
+	k := &keyColumn{Keys: data.Keys[group], name: name, data: data}
+	k.rewrite(sheet.Unescape)
+	return k
+}
+
+// rewrite changes the values, at no cost for each cell unless one does change.
+func (k *keyColumn) rewrite(change func(string) string) {
+	if !slices.ContainsFunc(k.Values, func(value string) bool { return change(value) != value }) {
+		return
+	}
+	names := make([]string, len(k.Values))
+	for i, value := range k.Values {
+		names[i] = change(value)
+	}
+	k.Rename(names)
+}
+
+// errorAt returns an error for a cell, by its position in Codes.
+func (k *keyColumn) errorAt(cell int, format string, args ...any) error {
+	return k.data.Errorf(cell/(len(k.Codes)/k.data.Rows), format, args...)
+}
+
+// refuse returns an error for the first cell with a bad value, or nil. The format gets that value.
+func (k *keyColumn) refuse(isBad func(value string) bool, format string, args ...any) error {
+	if !slices.ContainsFunc(k.Values, isBad) {
+		return nil
+	}
+	bad := make([]bool, len(k.Values))
+	for code, value := range k.Values {
+		bad[code] = isBad(value)
+	}
+	cell := slices.IndexFunc(k.Codes, func(code int32) bool { return code != table.Empty && bad[code] })
+	if cell < 0 {
+		return nil
+	}
+	return k.errorAt(cell, format, append([]any{k.Text(cell)}, args...)...)
+}
+
+func isDigits(text string) bool {
+	text = strings.TrimPrefix(text, "-")
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// asWhole is [graph.Respell], also for a decimal comma.
+func asWhole(text string) string {
+	if whole := graph.Respell(strings.Replace(text, ",", ".", 1)); isDigits(whole) {
+		return whole
+	}
+	return text
+}
+
+var (
+	fraction = regexp.MustCompile(`^-?\d+[.,]\d*[1-9]\d*$`)
+	// A spreadsheet shows a number of 12 digits or more like this, and saves what it shows.
+	shortened = regexp.MustCompile(`^\d(?:[.,](\d{1,10}))?[eE]\+(1[1-9]|[2-9]\d)$`)
+)
+
+// respell writes whole numbers plainly, unless the values are names such as 1.0, 1.1 and 1.2.
+func (k *keyColumn) respell() error {
+	plain := 0
+	for _, value := range k.Values {
+		if isDigits(value) {
+			plain++
+		}
+	}
+	if plain == len(k.Values) {
+		return nil
+	}
+	mayBeFloat := func(value string) bool { return value[0] <= '9' && strings.ContainsAny(value, ".,+") }
+	if err := k.refuse(func(value string) bool { return mayBeFloat(value) && shortened.MatchString(value) },
+		"%s has lost digits, as a spreadsheet shortens long numbers; save the column as text"); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(k.Values, func(value string) bool { return mayBeFloat(value) && fraction.MatchString(value) }) {
+		return k.refuse(func(value string) bool {
+			_, twin := slices.BinarySearchFunc(k.Values, asWhole(value), graph.CompareIDs)
+			return twin && asWhole(value) != value
+		}, "it is unclear whether %.40q is a name or a whole number that is also written plainly, since other values have fractions")
+	}
+	if plain > 0 {
+		if err := k.refuse(func(value string) bool { return mayBeFloat(value) && table.Grouped.MatchString(value) },
+			"it is unclear whether %s has three decimals or is in the thousands; save whole numbers without separators"); err != nil {
+			return err
+		}
+	}
+	k.rewrite(asWhole)
+	return nil
+}
+
+// checkIDs respells the values, and makes sure that each cell has an id.
+func (k *keyColumn) checkIDs() error {
+	if err := k.respell(); err != nil {
+		return err
+	}
+	if cell := slices.Index(k.Codes, table.Empty); cell >= 0 {
+		return k.errorAt(cell, "the id of a node is missing")
+	}
+	return k.refuse(func(id string) bool { return len(id) > spec.MaxIDBytes }, "id %.40q is longer than the limit of %d bytes", spec.MaxIDBytes)
+}
