@@ -2,9 +2,7 @@ package graph
 
 import (
 	"iter"
-	"slices"
 
-	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
@@ -15,7 +13,7 @@ const nodesPerTask = 4096
 type Parts struct {
 	Nodes int
 	// Arcs yields the ends of each edge, in one direction or both, and may repeat itself.
-	// Build ranges over it more than once.
+	// Build ranges over it more than once, and from several goroutines at a time.
 	Arcs iter.Seq2[int32, int32]
 	// Starts and Ends stand in for Arcs when those are grouped already: the arcs from v lead to
 	// Ends[Starts[v]:Starts[v+1]]. Build cleans them in place, which saves a copy.
@@ -59,8 +57,7 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 	cleaned.SelfLoops, cleaned.RepeatedEdges = edges.simplify()
 	if !edges.symmetric() {
 		listed := len(edges.ends)
-		edges = collect(p.Nodes, edges.bothWays)
-		edges.simplify()
+		edges = edges.union(collect(p.Nodes, edges.reversed))
 		cleaned.OneWayEdges = len(edges.ends) - listed
 	}
 	g := &Graph{adjacency: *edges, ids: newIDs(p.IDs), features: p.Features, labels: p.Labels, classes: p.Classes, split: p.Split}
@@ -88,17 +85,6 @@ func (p *Parts) PickNodes(rows []int32) {
 	p.Features = p.Features.subset(rows)
 	for i := range p.Attributes {
 		p.Attributes[i].Values = pick(p.Attributes[i].Values, rows)
-	}
-}
-
-// Arcs yields each edge from both its ends.
-func (a *adjacency) Arcs(yield func(int32, int32) bool) {
-	for u := range int32(a.Nodes()) {
-		for _, v := range a.Neighbors(u) {
-			if !yield(u, v) {
-				return
-			}
-		}
 	}
 }
 
@@ -131,62 +117,4 @@ func (p *Parts) adjacency() (*adjacency, error) {
 
 func (p *Parts) strayArc(u, v int32) error {
 	return spec.Invalidf("an edge joins nodes %d and %d, but there are only %d nodes", u, v, p.Nodes)
-}
-
-// collect groups arcs by their first end.
-func collect(nodes int, arcs iter.Seq2[int32, int32]) *adjacency {
-	// Counting two places ahead lets starts[u+1] serve as u's cursor, and end as the next start.
-	starts := make([]int64, nodes+2)
-	for u := range arcs {
-		starts[int(u)+2]++
-	}
-	for i := 2; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	ends := make([]int32, starts[nodes+1])
-	for u, v := range arcs {
-		ends[starts[u+1]] = v
-		starts[u+1]++
-	}
-	return &adjacency{starts: starts[:nodes+1], ends: ends}
-}
-
-func (a *adjacency) bothWays(yield func(int32, int32) bool) {
-	for u := range int32(a.Nodes()) {
-		for _, v := range a.Neighbors(u) {
-			if !yield(u, v) || !yield(v, u) {
-				return
-			}
-		}
-	}
-}
-
-// simplify sorts each list, and drops and counts its self loops and its other repeats.
-func (a *adjacency) simplify() (loops, repeats int) {
-	parallel.For(a.Nodes(), nodesPerTask, func(lo, hi int) {
-		for v := lo; v < hi; v++ {
-			if list := a.Neighbors(int32(v)); !ascendsWithin(list, a.Nodes()) {
-				slices.Sort(list)
-			}
-		}
-	})
-	kept := 0
-	for u := range int32(a.Nodes()) {
-		list, previous := a.Neighbors(u), int32(-1)
-		a.starts[u] = int64(kept)
-		for _, v := range list {
-			switch v {
-			case u:
-				loops++
-			case previous:
-				repeats++
-			default:
-				a.ends[kept], previous = v, v
-				kept++
-			}
-		}
-	}
-	a.starts[a.Nodes()] = int64(kept)
-	a.ends = a.ends[:kept]
-	return loops, repeats
 }

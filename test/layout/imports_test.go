@@ -25,8 +25,8 @@ var rules = []struct{ packages, ours, forbidden string }{
 	{packages: `coordinator.*`, ours: `coordinator/.*|engine/.*|internal/(wire.*|membership|store|version)|proto/.*`, forbidden: `etcd/server`},
 }
 
-// opaque is a library whose own imports do not count. It links net/http and protobuf to encode
-// values of their types, and reading a file calls neither.
+// opaque is a library whose own imports do not count. It links protobuf and net/http for helpers
+// that reading a file never calls.
 const opaque = "github.com/parquet-go/parquet-go"
 
 // importGraph returns the direct imports of our packages and of all that they use.

@@ -1,6 +1,9 @@
 package table
 
 import (
+	"cmp"
+	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -55,20 +58,34 @@ const cellsPerTask = 1 << 16
 
 // sortedValues returns the distinct texts in order, and where each of the given ones is among them.
 func sortedValues(texts []string) (values []string, codes []int32) {
+	// A text's length and first bytes mostly decide its place, without a visit to its memory.
 	type entry struct {
-		text  string
-		index int
+		high, low uint64
+		index     int32
 	}
 	entries := make([]entry, len(texts))
 	for i, text := range texts {
-		entries[i] = entry{text, i}
+		var head [16]byte
+		if binary.BigEndian.PutUint16(head[:], uint16(min(len(text), math.MaxUint16))); len(text) < math.MaxUint16 {
+			copy(head[2:], text)
+		}
+		entries[i] = entry{binary.BigEndian.Uint64(head[:]), binary.BigEndian.Uint64(head[8:]), int32(i)}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return graph.CompareIDs(a.text, b.text) })
+	slices.SortFunc(entries, func(a, b entry) int {
+		switch {
+		case a.high != b.high:
+			return cmp.Compare(a.high, b.high)
+		case a.low != b.low:
+			return cmp.Compare(a.low, b.low)
+		default:
+			return graph.CompareIDs(texts[a.index], texts[b.index])
+		}
+	})
 	codes = make([]int32, len(texts))
 	last := ""
 	for _, e := range entries {
-		if e.text != last {
-			values, last = append(values, e.text), e.text
+		if text := texts[e.index]; text != last {
+			values, last = append(values, text), text
 		}
 		codes[e.index] = int32(len(values) - 1)
 	}
@@ -80,7 +97,10 @@ func sortedValues(texts []string) (values []string, codes []int32) {
 const directLimit = 1e9
 
 func directCode(cell []byte) (code int32, ok bool) {
-	if len(cell) == 0 || len(cell) > 9 || cell[0] == '0' && len(cell) > 1 {
+	if len(cell) == 0 {
+		return Empty, true
+	}
+	if len(cell) > 9 || cell[0] == '0' && len(cell) > 1 {
 		return 0, false
 	}
 	for _, c := range cell {
@@ -98,30 +118,38 @@ func (d *Data) gatherKeys(group, width int, readers []*reader) Keys {
 	for _, b := range d.blocks {
 		direct.addAll(b.keys[group])
 	}
-	k := Keys{Values: direct.finish(), Codes: make([]int32, d.Rows*width)}
-	firstText, numbers := make(map[*reader]int32, len(readers)), len(k.Values)
+	numbers := direct.finish()
+	var all dictionary
+	codeOfText := make(map[*reader][]int32, len(readers))
 	for _, r := range readers {
-		firstText[r] = int32(len(k.Values))
-		k.Values = append(k.Values, r.dictionaries[group].texts...)
-		r.dictionaries[group] = dictionary{}
+		codeOfText[r], r.dictionaries[group] = all.absorb(&r.dictionaries[group]), dictionary{}
+	}
+	k := Keys{Values: numbers, Codes: make([]int32, d.Rows*width)}
+	var sorted []int32 // nil while there are only numbers, which are in order
+	if all.count > 0 {
+		k.Values, sorted = sortedValues(all.appendTexts(numbers))
+		for _, codes := range codeOfText {
+			for i, code := range codes {
+				codes[i] = sorted[len(numbers)+int(index(code))]
+			}
+		}
 	}
 	parallel.For(len(d.blocks), 1, func(i, _ int) {
 		b := d.blocks[i]
-		dst, first := k.Codes[b.firstRow*width:], firstText[b.reader]
+		dst, texts := k.Codes[b.firstRow*width:], codeOfText[b.reader]
 		for cell, code := range b.keys[group] {
 			switch {
-			case code >= 0:
+			case code < Empty:
+				code = texts[index(code)]
+			case code > Empty && sorted != nil:
+				code = sorted[direct.rank(code)]
+			case code > Empty:
 				code = direct.rank(code)
-			case code != Empty:
-				code = first + (Empty - 1 - code)
 			}
 			dst[cell] = code
 		}
 		b.keys[group] = nil
 	})
-	if len(k.Values) > numbers {
-		k.Rename(k.Values)
-	}
 	return k
 }
 

@@ -62,12 +62,14 @@ func (s *sink) fill(b *block, rows batch) error {
 	w.numbers.reset()
 	for group := range w.keys {
 		w.keys[group] = w.keys[group][:0]
+		s.dictionaries[group].discard() // what a batch that failed has left
 	}
 	if err := rows(s); err != nil {
 		return err
 	}
 	*b = block{rows: w.rows, places: slices.Clone(w.places), reader: s.reader, numbers: w.numbers.clone(), marks: w.marks}
-	for _, codes := range w.keys {
+	for group, codes := range w.keys {
+		s.dictionaries[group].flush(codes)
 		b.keys = append(b.keys, slices.Clone(codes))
 	}
 	return nil
@@ -85,21 +87,20 @@ func (s *sink) beginRow(line int) {
 	}
 }
 
-func (s *sink) setKey(at slot, code int32) {
-	s.work.keys[at.group][(s.work.rows-1)*s.widths[at.group]+at.position] = code
-}
+// cell returns where in its group's codes a cell of the present row lies.
+func (s *sink) cell(at slot) int { return (s.work.rows-1)*s.widths[at.group] + at.position }
 
 // text takes a cell, of which it keeps no reference.
 func (s *sink) text(column int, cell []byte) error {
 	switch at := s.slots[column]; {
 	case at.group >= 0:
-		code, direct := directCode(cell)
-		if !direct {
-			if code = s.dictionaries[at.group].code(cell); code == notText {
-				return s.errorf(column, "has %.40q, which is not UTF-8; save the file as UTF-8", cell)
-			}
+		if code, direct := directCode(cell); direct {
+			s.work.keys[at.group][s.cell(at)] = code
+		} else if utf8.Valid(cell) {
+			s.dictionaries[at.group].encode(s.work.keys[at.group], s.cell(at), cell)
+		} else {
+			return s.errorf(column, "has %.40q, which is not UTF-8; save the file as UTF-8", cell)
 		}
-		s.setKey(at, code)
 	case at.group == number && len(cell) == 1 && cell[0]-'0' <= 9:
 		s.work.numbers.add(float32(cell[0] - '0'))
 	case at.group == number:
@@ -143,7 +144,7 @@ func (s *sink) integer(column int, n int64) error {
 	case at.group < 0:
 		return s.number(column, float64(n))
 	case n >= 0 && n < directLimit:
-		s.setKey(at, int32(n))
+		s.work.keys[at.group][s.cell(at)] = int32(n)
 		return nil
 	default:
 		var digits [20]byte
@@ -162,33 +163,4 @@ func (e *CellError) Error() string { return e.text }
 func (s *sink) errorf(column int, format string, args ...any) error {
 	name := s.table.Columns[column].Name
 	return &CellError{column, fmt.Sprintf("%s %d: column %.40q %s", s.table.unit, s.line, name, fmt.Sprintf(format, args...))}
-}
-
-// A dictionary gives each distinct text a negative code.
-type dictionary struct {
-	codes map[string]int32
-	texts []string
-}
-
-const notText = math.MinInt32
-
-func (d *dictionary) code(cell []byte) int32 {
-	if len(cell) == 0 {
-		return Empty
-	}
-	code, known := d.codes[string(cell)]
-	if known {
-		return code
-	}
-	if !utf8.Valid(cell) {
-		return notText
-	}
-	if d.codes == nil {
-		d.codes = map[string]int32{}
-	}
-	text := string(cell)
-	d.texts = append(d.texts, text)
-	code = Empty - int32(len(d.texts))
-	d.codes[text] = code
-	return code
 }
