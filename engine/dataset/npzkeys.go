@@ -36,7 +36,7 @@ const (
 	classNamesKey      = "class_names"
 	featureNamesKey    = "feature_names"
 	attributeKeyPrefix = "attribute_"
-	// sparseMarkKey says that features which are written densely were sparse in the graph.
+	// sparseMarkKey says that features which store every entry were sparse in the graph.
 	sparseMarkKey = "sparse_features"
 )
 

@@ -26,6 +26,9 @@ func WriteNPZ(w io.Writer, g *graph.Graph) error {
 		z.denseFeatures(denseFeaturesKey)
 	case f.Columns > 0:
 		z.CSR("attr_", g.Nodes(), f.Columns, sparseRows(f))
+		if !f.Dense() && len(f.Values) == g.Nodes()*f.Columns {
+			z.markFeaturesSparse()
+		}
 	}
 	z.labels("labels")
 	if g.HasSplit() {
@@ -144,8 +147,10 @@ func (z npzWriter) spreadFeatures(key string) {
 		}
 		put(row...)
 	}
-	numpy.Begin[bool](z.Writer, sparseMarkKey)(true)
+	z.markFeaturesSparse()
 }
+
+func (z npzWriter) markFeaturesSparse() { numpy.Begin[bool](z.Writer, sparseMarkKey)(true) }
 
 func (z npzWriter) labels(key string) {
 	if classes := z.g.Classes(); len(classes) > 0 {

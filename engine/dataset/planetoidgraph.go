@@ -24,7 +24,8 @@ func (p *planetoidParts) readGraph(in *input) error {
 	}
 	// An instruction takes a byte or more, so only a gzipped file can meet this limit.
 	const allowance = 128 << 20 / pickle.BytesPerStep
-	value, err := pickle.Decode(data, pickle.Rules{Allowed: dictOfListsGlobals, MaxSteps: allowance + 2*int(in.raw.Size())})
+	maxSteps := allowance + 2*int(in.raw.Size())
+	value, err := pickle.Decode(data, pickle.Rules{Allowed: dictOfListsGlobals, MaxSteps: maxSteps})
 	if err != nil {
 		return err
 	}
@@ -39,8 +40,8 @@ func (p *planetoidParts) readGraph(in *input) error {
 		if !isNode || !isList {
 			return fmt.Errorf("entry %d of the dict is not a node's number with a list", i)
 		}
-		if p.arcs.count()+len(neighbors.Items) > len(data) {
-			return errors.New("the nodes share their lists, to more edges than the file has bytes")
+		if p.arcs.count()+len(neighbors.Items) > min(len(data), maxSteps) {
+			return errors.New("the nodes share their lists, to more edges than a file of this size can list")
 		}
 		for _, neighbor := range neighbors.Items {
 			v, isNode := p.node(neighbor)

@@ -45,7 +45,7 @@ func (z *Archive) add(key string, open func(use func(*Array) error) error) {
 func Open(file *io.SectionReader, sizeOnDisk int64) (*Archive, error) {
 	z := newArchive(newBudget(sizeOnDisk))
 	var opening [len(ArchiveMagic)]byte
-	if _, err := file.ReadAt(opening[:], 0); err != nil || string(opening[:]) != ArchiveMagic {
+	if n, _ := file.ReadAt(opening[:], 0); string(opening[:n]) != ArchiveMagic { // Read will say what is wrong
 		z.add("", func(use func(*Array) error) error {
 			return z.useArray(io.NewSectionReader(file, 0, file.Size()), file.Size(), use)
 		})
