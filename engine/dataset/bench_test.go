@@ -36,6 +36,10 @@ func BenchmarkReadCora(b *testing.B) {
 	benchmarkRead(b, sharedtest.Path(b, "data/graphs/cora.npz"), dataset.Options{LargestComponent: true})
 }
 
+func BenchmarkReadPickled(b *testing.B) {
+	benchmarkRead(b, sharedtest.Path(b, "data/graphs/coauthor_phy.npz"), dataset.Options{})
+}
+
 func BenchmarkMillionNodes(b *testing.B) {
 	g := denseGraph(1_000_000)
 	b.Run("read npz", func(b *testing.B) { benchmarkRead(b, save(b, npzBytes(g)), dataset.Options{}) })

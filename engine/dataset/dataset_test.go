@@ -47,6 +47,26 @@ func TestPublicGraphs(t *testing.T) {
 	}
 }
 
+func TestPublicGraphsInOtherLayouts(t *testing.T) {
+	for name, want := range map[string]string{ // nodes, edges, features, classes
+		"graphs/acm.npz":                      "{3025 13128 1870 3}",
+		"graphs/amazon_photo.npz":             "{7650 119081 745 8}",
+		"graphs/coauthor_phy.npz":             "{34493 247962 8415 5}",
+		"graphs/tolokers.npz":                 "{11758 519000 10 2}",
+		"formats/citeseer_dotted_keys.npz":    "{3312 4536 3703 6}",
+		"poisoned/cora_meta_adj_0.1.npz":      "{2485 5567 0 0}",
+		"poisoned/cora_meta_adj_0.25.npz":     "{2485 6246 0 0}",
+		"poisoned/citeseer_meta_adj_0.1.npz":  "{2110 4032 0 0}",
+		"poisoned/citeseer_meta_adj_0.25.npz": "{2110 4549 0 0}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, report := read(t, sharedtest.Path(t, "data/"+name), dataset.Options{})
+			equal(t, "counts", fmt.Sprint(g.Info()), want)
+			equal(t, "unread keys", strings.Contains(fmt.Sprint(report.Remarks), "Did not read"), false)
+		})
+	}
+}
+
 func TestOptionsApplyToEveryFormat(t *testing.T) {
 	whole, _ := read(t, "testdata/sparse.npz", dataset.Options{})
 	for _, path := range []string{"testdata/sparse.npz", save(t, nativeBytes(whole))} {
@@ -62,8 +82,7 @@ func TestUnreadableFiles(t *testing.T) {
 		t.TempDir():                          "folder",
 		os.DevNull:                           "not a regular file",
 		save(t, nil):                         "empty",
-		save(t, []byte("0,1\n1,2\n")):        `known format (.npz, .gsg): it begins with "0,1\n1,2\n"`,
-		"testdata/weights.npy":               "known format",
+		"testdata/weights.npy":               "not a table or a graph",
 	} {
 		_, _, err := dataset.ReadGraph(path, dataset.Options{})
 		wantInvalid(t, err, path, words)

@@ -93,11 +93,13 @@ func read(tb testing.TB, path string, opts dataset.Options) (*graph.Graph, datas
 	return g, report
 }
 
-func npzBytes(g *graph.Graph) []byte {
+func exported(write func(io.Writer, *graph.Graph) error, g *graph.Graph) []byte {
 	var file bytes.Buffer
-	must(0, dataset.WriteNPZ(&file, g))
+	must(0, write(&file, g))
 	return file.Bytes()
 }
+
+func npzBytes(g *graph.Graph) []byte { return exported(dataset.WriteNPZ, g) }
 
 func nativeBytes(g *graph.Graph) []byte { return must(io.ReadAll(g.Encode())) }
 

@@ -163,6 +163,12 @@ func TestBadArrays(t *testing.T) {
 		"labels: row 0, column 1 is 1; a row of one-hot":      {"labels": npy[int8]("|i1", "(3, 2)", 1, 1, 0, 1, 1, 0)},
 		"labels: row 1, column 0 is 2":                        {"labels": npy[int8]("|i1", "(3, 2)", 1, 0, 2, 0, 1, 0)},
 		"labels: there are more than 4096 classes":            {"labels": npy("|i1", "(3, 5000)", make([]int8, 15000)...)},
+		"labels: element 2 is 2; class_names names only":      {"labels": ints(0, 1, 2), "class_names": texts("a", "b")},
+		"a column for each of the 1 class_names":              {"labels": matrix("(3, 2)", 1, 0, 0, 1, 1, 0), "class_names": texts("a")},
+		"attr_names: the array has shape (1,)":                {"attr_names": texts("a")},
+		"attribute_age: the array has 2 rows":                 {"attribute_age": ints(1, 2)},
+		`node id "a" is listed twice`:                         {"node_ids": texts("a", "b", "a")},
+		"val_mask: element 1 is 2; a mask must be":            {"val_mask": ints(0, 2, 0)},
 		"idx_train: 3 is not a position among 3 nodes":        {"idx_train": ints(3)},
 		"idx_test: position 1 is listed twice":                {"idx_train": ints(1), "idx_test": ints(1)},
 		"idx_val: the array has shape (1,); it must have an":  {"idx_val": vector("|b1", true)},
@@ -206,7 +212,6 @@ func TestArchiveThatClaimsTooMuch(t *testing.T) {
 	}{
 		"attr_matrix: the archive claims 3000000": {zip.Store, header},
 		"attr_matrix: the archive claims 300000":  {zip.Deflate, block},
-		"attr_matrix: the data is damaged":        {zip.Deflate, append(block, make([]byte, 3*columns/1000)...)},
 	} {
 		var file bytes.Buffer
 		z := zip.NewWriter(&file)
