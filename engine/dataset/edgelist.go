@@ -76,7 +76,7 @@ func findEnds(t *table.Table, given []string) ([]int, error) {
 	switch {
 	case len(columns) < 2:
 		return nil, errors.New("this is in no known format: an edge list has two columns or more, and this has one")
-	case len(columns) > widestUnnamed, len(columns) > 2 && countsRows(t.Columns[columns[0]]),
+	case len(columns) > widestUnnamed, t.Named && weightNames.has(t.Columns[columns[1]].Name), len(columns) > 2 && countsRows(t.Columns[columns[0]]),
 		t.Named && idNames.has(t.Columns[columns[0]].Name) && (len(columns) > 2 || labelNames.has(t.Columns[columns[1]].Name)):
 		return nil, fmt.Errorf("it is unclear which of the columns %s are an edge's nodes; give --edge-columns or, if this is a node table, give it with --nodes", listColumns(t))
 	default:

@@ -52,13 +52,18 @@ func (n *nodeTable) encode(i int) (*encoding, error) {
 	case most(table.IsNumber), most(decorated.MatchString) && !n.style.textIsAttribute:
 		n.uses[i] = asFeature
 		return encodeNumbers(k)
-	case asked, len(present) > 0 && len(present) <= maxCategories && len(k.Values) < len(k.Codes) && k.repeats() && !n.style.textIsAttribute:
+	case asked, !n.style.textIsAttribute && len(present) > 0 && len(present) <= maxCategories && k.groups():
 		n.uses[i] = asCategory
 		return oneHot(k), nil
 	default:
 		n.uses[i] = asAttribute
 		return nil, nil
 	}
+}
+
+// groups reports whether the column parts the nodes into a few groups.
+func (k *keyColumn) groups() bool {
+	return k.repeats() && len(k.Values) < len(k.Codes) && slices.Min(k.Codes) != slices.Max(k.Codes)
 }
 
 func oneHot(k *keyColumn) *encoding {

@@ -18,6 +18,7 @@ type layout struct {
 // layouts is tried in order.
 var layouts = []layout{
 	{[]string{"edge.csv", "num-node-list.csv"}, readOGB},
+	{[]string{"ind.*.graph"}, readPlanetoid},
 	{[]string{"*.cites", "*.content"}, readLINQS},
 	{nil, readLooseFiles},
 }

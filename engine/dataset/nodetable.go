@@ -97,8 +97,17 @@ func (n *nodeTable) takeIDs() error {
 			firstRow[code] = row + 1
 		}
 		n.nodes.IDs = ids.Texts()
+		if last := n.data.Rows - 1; n.style.isNode != nil && isFooter(n.nodes.IDs, n.style.isNode) {
+			return ids.errorAt(last, "%.40q is the only id that is no number, and no edge names it; remove this row if it is a total", ids.Text(last))
+		}
 	}
 	return nil
+}
+
+func isFooter(ids []string, isNode func(string) bool) bool {
+	const beyondChance = 10
+	last := len(ids) - 1
+	return last >= beyondChance && slices.IndexFunc(ids, func(id string) bool { return !isDigits(id) }) == last && !isNode(ids[last])
 }
 
 func (n *nodeTable) takeLabels() error {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -76,7 +77,8 @@ func asWhole(text string) string {
 }
 
 var (
-	fraction = regexp.MustCompile(`^-?\d+[.,]\d*[1-9]\d*$`)
+	fraction    = regexp.MustCompile(`^-?\d+[.,]\d*[1-9]\d*$`)
+	inThousands = regexp.MustCompile(`^[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+$`)
 	// A spreadsheet shows a number of 12 digits or more like this, and saves what it shows.
 	shortened = regexp.MustCompile(`^\d(?:[.,](\d{1,10}))?[eE]\+(1[1-9]|[2-9]\d)$`)
 )
@@ -97,17 +99,15 @@ func (k *keyColumn) respell() error {
 		"%s has lost digits, as a spreadsheet shortens long numbers; save the column as text"); err != nil {
 		return err
 	}
+	if err := k.refuse(func(value string) bool { return plain > 0 && value[0] <= '9' && inThousands.MatchString(value) },
+		"it is unclear whether %q is in the thousands; save whole numbers without separators"); err != nil {
+		return err
+	}
 	if slices.ContainsFunc(k.Values, func(value string) bool { return mayBeFloat(value) && fraction.MatchString(value) }) {
 		return k.refuse(func(value string) bool {
 			_, twin := slices.BinarySearchFunc(k.Values, asWhole(value), graph.CompareIDs)
 			return twin && asWhole(value) != value
 		}, "it is unclear whether %.40q is a name or a whole number that is also written plainly, since other values have fractions")
-	}
-	if plain > 0 {
-		if err := k.refuse(func(value string) bool { return mayBeFloat(value) && table.Grouped.MatchString(value) },
-			"it is unclear whether %s has three decimals or is in the thousands; save whole numbers without separators"); err != nil {
-			return err
-		}
 	}
 	k.rewrite(asWhole)
 	return nil
@@ -121,5 +121,8 @@ func (k *keyColumn) checkIDs() error {
 	if cell := slices.Index(k.Codes, table.Empty); cell >= 0 {
 		return k.errorAt(cell, "the id of a node is missing")
 	}
-	return k.refuse(func(id string) bool { return len(id) > spec.MaxIDBytes }, "id %.40q is longer than the limit of %d bytes", spec.MaxIDBytes)
+	return cmp.Or(
+		k.refuse(func(id string) bool { return id[0] == '#' && table.SpreadsheetError.MatchString(id) }, "%.40q is a spreadsheet's error, not an id"),
+		k.refuse(func(id string) bool { return len(id) > spec.MaxIDBytes }, "id %.40q is longer than the limit of %d bytes", spec.MaxIDBytes),
+	)
 }

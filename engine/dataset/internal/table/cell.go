@@ -20,6 +20,9 @@ func IsMissing(cell string) bool {
 	}
 }
 
+// SpreadsheetError matches text that begins with what a formula leaves when it fails.
+var SpreadsheetError = regexp.MustCompile(`^#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL)!)`)
+
 // ParseNumber reads a number with a decimal point or comma, or True or False.
 func ParseNumber(cell string) (x float64, ok bool) {
 	if cell == "" {

@@ -64,6 +64,8 @@ func (s *scanner) next() (err error) {
 // commentMark returns the length of the mark that makes a line a comment, or 0.
 func commentMark(line []byte) int {
 	switch {
+	case line[0] == '#' && SpreadsheetError.Match(line):
+		return 0
 	case line[0] == '#' || line[0] == '%':
 		return 1
 	case bytes.HasPrefix(line, []byte("//")):
