@@ -52,7 +52,7 @@ func (r npzReader) readClassNames() (names []string, err error) {
 // labelNodes reads a label or a one-hot row for each node. If classes are given, a number counts
 // among them.
 func (r npzReader) labelNodes(a *numpy.Array, classes []string) error {
-	if len(a.Shape) < 1 || len(a.Shape) > 2 || a.IsPickled() {
+	if len(a.Shape) < 1 || len(a.Shape) > 2 {
 		return a.BadShape("a label or a one-hot row for each node")
 	}
 	rows, oneHot := a.Len, len(a.Shape) == 2 && !slices.Contains(a.Shape, 1)

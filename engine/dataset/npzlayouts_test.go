@@ -79,6 +79,7 @@ func TestBadLayouts(t *testing.T) {
 		`no edges: a graph needs adj_data, adj_indices`:      {"A": edge},
 		`edge_index or edges; the file has ["A" "b\n"]`:      {"A": edge, "b\n": edge},
 		"edges: the array has shape (1, 3); it must have tw": {"edges": matrix("(1, 3)", 0, 1, 1)},
+		"edges: the array holds pickled":                     {"edges": npy[byte]("|O", "(2, 0)", 0x80)},
 		"edges: row 0, column 1 is -1":                       {"edges": matrix("(1, 2)", 0, -1)},
 		"edges: row 0, column 1 is 1; it must be a whole nu": {"edges": edge, "x": floats(1)},
 		"edges: the graph would have 0 nodes":                {"edges": ints()},
@@ -117,6 +118,28 @@ func TestNames(t *testing.T) {
 	equal(t, "attributes", fmt.Sprint(g.AttributeNames()), "[age node_names]")
 	equal(t, "their values", column(g, func(v int32) string { return g.Attribute(0, v) + g.Attribute(1, v) }), "30a 0.5b 2")
 	equal(t, "remarks", len(report.Remarks), 0)
+}
+
+func TestArraysBesideAnEdgeList(t *testing.T) {
+	edges := save(t, []byte("0,1\n1,2\n"))
+	g, _ := read(t, edges, dataset.Options{FeaturesFile: save(t, floats(1.5, 0, 3)), LabelsFile: save(t, texts("b", "", "a"))})
+	equal(t, "a vector of features", features(g), "[1.5] [0] [3]")
+	equal(t, "labels", labels(g), "[a b] 1 -1 0")
+	g, _ = read(t, edges, dataset.Options{FeaturesFile: "testdata/matrices/csc.npz"})
+	equal(t, "sparse features", features(g), "[0 1 0 0] [1 0 2.5 0] [0 0 1 0] [0 0 0 0]")
+
+	archive, short := save(t, arrays{"a": ints(1, 2, 3)}.zip(zip.Store)), save(t, ints(0, 1))
+	for _, c := range []struct {
+		opts        dataset.Options
+		file, words string
+	}{
+		{dataset.Options{FeaturesFile: archive}, archive, "no matrix"},
+		{dataset.Options{LabelsFile: archive}, archive, "this is an archive"},
+		{dataset.Options{FeaturesFile: "testdata/weights.npy", LabelsFile: short}, short, "the array has 2 rows, but the graph has 3 nodes"},
+	} {
+		_, _, err := dataset.ReadGraph(edges, c.opts)
+		wantInvalid(t, err, c.file, c.words)
+	}
 }
 
 func TestRemarkOnUnreadArrays(t *testing.T) {

@@ -95,8 +95,18 @@ func (z *Archive) Has(key string) bool { return z.members[key] != nil }
 // WasRead reports whether [Archive.Read] was called for a key that the archive has.
 func (z *Archive) WasRead(key string) bool { return z.members[key].read.Load() }
 
-// Read calls use on the array under a key. An error gains the key.
+// Read calls use on the array under a key. An error gains the key. A pickle is an error, since its
+// length has nothing to do with its shape.
 func (z *Archive) Read(key string, use func(*Array) error) error {
+	return z.readAny(key, func(a *Array) error {
+		if a.IsPickled() {
+			return errPickled
+		}
+		return use(a)
+	})
+}
+
+func (z *Archive) readAny(key string, use func(*Array) error) error {
 	m := z.members[key]
 	if m == nil {
 		return z.Lacks("no key " + key)

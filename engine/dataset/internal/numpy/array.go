@@ -25,7 +25,13 @@ type Array struct {
 }
 
 // OpenArray reads the header of a .npy file of the given size, and checks that the two agree.
-func OpenArray(r io.Reader, size int64) (*Array, error) { return openArray(r, size, newBudget(size)) }
+func OpenArray(r io.Reader, size int64) (*Array, error) {
+	a, err := openArray(r, size, newBudget(size))
+	if err == nil && a.IsPickled() {
+		return nil, errPickled
+	}
+	return a, err
+}
 
 func openArray(r io.Reader, size int64, b *budget) (*Array, error) {
 	rest := &io.LimitedReader{R: r, N: size}
@@ -71,10 +77,7 @@ func damaged(cause error) error { return fmt.Errorf("the data is damaged or trun
 
 // Scan calls visit on successive chunks of numbers, with the position of the first.
 func (a *Array) Scan(visit func(at int, chunk []float64) error) error {
-	switch {
-	case a.IsPickled():
-		return errPickled
-	case a.IsText():
+	if a.IsText() {
 		return errors.New("the array holds text, not numbers")
 	}
 	buffer := make([]float64, min(a.Len, chunkBytes/8))
@@ -117,8 +120,5 @@ func (a *Array) BadElement(at int, x float64, rule string) error {
 
 // BadShape says that the array's shape is not what it must have.
 func (a *Array) BadShape(want string) error {
-	if a.IsPickled() {
-		return errPickled
-	}
 	return fmt.Errorf("the array has shape %.80v; it must have %s", a.Shape, want)
 }

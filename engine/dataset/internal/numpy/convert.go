@@ -28,9 +28,6 @@ func Indices[I int32 | int64](a *Array, largest I) ([]I, error) {
 
 // Texts reads strings, or numbers as their digits, in the order of the file.
 func (a *Array) Texts() ([]string, error) {
-	if a.IsPickled() {
-		return nil, errPickled
-	}
 	if err := a.Reserve(16); err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (z *Archive) Matrix(name string) (m *StoredMatrix, err error) {
 
 func (z *Archive) pickledMatrix(name string) (*StoredMatrix, error) {
 	parts := newArchive(z.budget)
-	err := z.Read(name, func(a *Array) error {
+	err := z.readAny(name, func(a *Array) error {
 		value, err := a.unpickle()
 		if err != nil {
 			return err
