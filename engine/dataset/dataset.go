@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/graph"
 )
 
@@ -20,10 +21,12 @@ type format struct {
 	read       func(*input, Options) (*draft, error)
 }
 
+const npyMagic = "\x93NUMPY"
+
 // formats is tried in order.
 var formats = []format{
 	{magic(graph.Magic), readNative},
-	{magic("PK\x03\x04"), readNPZ},
+	{magic(numpy.ArchiveMagic), readNPZ},
 	{opening(matrixMarketOpening), readMatrixMarket},
 	{opening(xmlOpening), readGraphML},
 	{opening(gmlOpening), readGML},

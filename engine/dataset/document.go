@@ -84,7 +84,8 @@ func (d *draft) renameNodes(attribute string) error {
 	if v := slices.Index(d.Attributes[i].Values, ""); v >= 0 {
 		return fmt.Errorf("--id-column: node %.40q has no %.40q", d.id(v), attribute)
 	}
-	d.IDs, d.Attributes = d.Attributes[i].Values, slices.Delete(d.Attributes, i, i+1)
+	d.IDs = d.Attributes[i].Values
+	d.Attributes = slices.Delete(d.Attributes, i, i+1)
 	d.remark("The ids are those of %.40q.", attribute)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -114,7 +115,7 @@ func decodeFeatureLists(r io.Reader) (f featureLists, err error) {
 type featureID int32
 
 func (f *featureID) UnmarshalJSON(text []byte) error {
-	id, err := parseFeatureID(string(text))
+	id, err := parseFeatureID(strings.Trim(string(text), `"`))
 	*f = featureID(id)
 	return err
 }

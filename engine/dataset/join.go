@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
@@ -181,7 +182,7 @@ func (d *draft) takeColumns(other *draft) {
 }
 
 func (d *draft) addFeatures(path string) error {
-	isJSON, err := readFile(path, func(in *input) (bool, error) { return jsonOpening.Match(head(in.text(), 256)), nil })
+	isJSON, err := readFile(path, func(in *input) (bool, error) { return opening(jsonOpening)(in), nil })
 	switch {
 	case err != nil:
 		return err
@@ -199,6 +200,9 @@ func (d *draft) addRows(path string, read func(rows *draft, in *input) error) er
 		rows.Nodes = d.Nodes
 	}
 	_, err := readFile(path, func(in *input) (*draft, error) {
+		if !in.begins(npyMagic) && !in.begins(numpy.ArchiveMagic) {
+			return nil, errors.New("this is not a NumPy array, or JSON lists of features; a table goes with --nodes")
+		}
 		if d.reordered {
 			return nil, errors.New("it is unclear whether the rows follow the ids or the node table, which lists them in another order; sort the table by id")
 		}

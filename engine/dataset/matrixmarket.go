@@ -58,7 +58,7 @@ func readMatrixMarket(in *input, _ Options) (*draft, error) {
 
 func readMatrixMarketHead(r *bufio.Reader) (h matrixMarketHead, err error) {
 	for {
-		line, err := r.ReadSlice('\n')
+		line, err := readLine(r)
 		h.lines++
 		fields := strings.Fields(strings.ToLower(string(line)))
 		switch {
@@ -78,6 +78,18 @@ func readMatrixMarketHead(r *bufio.Reader) (h matrixMarketHead, err error) {
 			return h, err
 		}
 	}
+}
+
+// readLine reads up to LF, CRLF or CR.
+func readLine(r *bufio.Reader) (line []byte, err error) {
+	for len(line) < r.Size() {
+		c, err := r.ReadByte()
+		if next, _ := r.Peek(1); err != nil || c == '\n' || c == '\r' && string(next) != "\n" {
+			return line, err
+		}
+		line = append(line, c)
+	}
+	return nil, bufio.ErrBufferFull
 }
 
 func (h *matrixMarketHead) readSize(fields []string) error {

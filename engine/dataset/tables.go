@@ -17,7 +17,7 @@ func openTable(in *input, hints table.Hints) (*table.Table, error) {
 			return nil, err
 		}
 		return table.OpenParquet(data)
-	case in.begins("\x93NUMPY"), jsonOpening.Match(opening):
+	case in.begins(npyMagic), jsonOpening.Match(opening):
 		return nil, errors.New("this is not a table or a graph; an array or JSON goes with --features, --labels or --split")
 	default:
 		t, err := table.OpenText(in.text(), hints)

@@ -24,16 +24,18 @@ type leaf struct {
 type parquetTable struct {
 	Table
 	leaves []leaf
+	// text is charged for each cell, since a dictionary repeats a long one at no cost to the file.
+	text *budget
 }
 
 // OpenParquet opens a Parquet file. The data must stay until the table is read.
 func OpenParquet(data []byte) (_ *Table, err error) {
 	defer recoverDamage(&err)
-	file, err := openChecked(data)
+	file, err := openChecked(data, newBudget(len(data)))
 	if err != nil {
 		return nil, err
 	}
-	t := &parquetTable{Table: Table{unit: "row"}}
+	t := &parquetTable{Table: Table{unit: "row"}, text: newBudget(len(data))}
 	for _, path := range file.Schema().Columns() {
 		column, _ := file.Schema().Lookup(path...)
 		l := leaf{name: strings.Join(path, "."), decode: decoderFor(column.Node.Type()), list: column.MaxRepetitionLevel > 0}
@@ -70,7 +72,7 @@ func parquetDamage(cause error) error {
 }
 
 // eachRow calls visit on up to limit rows of a group.
-func eachRow(group parquet.RowGroup, limit int64, visit func(parquet.Row) error) error {
+func (t *parquetTable) eachRow(group parquet.RowGroup, limit int64, visit func(parquet.Row) error) error {
 	rows := group.Rows()
 	defer rows.Close()
 	buffer := make([]parquet.Row, 256)
@@ -78,6 +80,9 @@ func eachRow(group parquet.RowGroup, limit int64, visit func(parquet.Row) error)
 		n, err := rows.ReadRows(buffer[:min(left, int64(len(buffer)))])
 		if n == 0 || err != nil && !errors.Is(err, io.EOF) {
 			return parquetDamage(errors.Join(err, errors.New("rows are missing")))
+		}
+		if err := t.text.spend(textBytes(buffer[:n])); err != nil {
+			return err
 		}
 		for _, row := range buffer[:n] {
 			if err := visit(row); err != nil {
@@ -89,11 +94,22 @@ func eachRow(group parquet.RowGroup, limit int64, visit func(parquet.Row) error)
 	return nil
 }
 
+func textBytes(rows []parquet.Row) (total int64) {
+	for _, row := range rows {
+		for i := range row {
+			if row[i].Kind() == parquet.ByteArray {
+				total += int64(len(row[i].ByteArray()))
+			}
+		}
+	}
+	return total
+}
+
 // sample finds the columns.
 func (t *parquetTable) sample(file *parquet.File) error {
 	var rows []parquet.Row
 	for _, group := range file.RowGroups() {
-		err := eachRow(group, int64(sampleRows-len(rows)), func(row parquet.Row) error {
+		err := t.eachRow(group, int64(sampleRows-len(rows)), func(row parquet.Row) error {
 			rows = append(rows, row.Clone())
 			return nil
 		})
@@ -174,7 +190,7 @@ func (l *leaf) whole(values []parquet.Value) typedCell {
 
 func (t *parquetTable) readGroup(group parquet.RowGroup, number int, s *sink) (err error) {
 	defer recoverDamage(&err)
-	return eachRow(group, math.MaxInt64, func(row parquet.Row) error {
+	return t.eachRow(group, math.MaxInt64, func(row parquet.Row) error {
 		s.beginRow(number)
 		number++
 		for i := range t.leaves {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -13,10 +14,27 @@ import (
 
 // A Parquet file may unpack to unpackAllowance bytes, plus unpackRatio for each of its own. A value
 // counts as 4 bytes or more, however well a run of them packs.
-const unpackAllowance, unpackRatio = 256 << 20, 1024
+const unpackAllowance, unpackRatio = 128 << 20, 256
+
+// A budget is the bytes that a file may still unpack to. It is safe for concurrent use.
+type budget struct {
+	limit int64
+	spent atomic.Int64
+}
+
+func newBudget(fileBytes int) *budget {
+	return &budget{limit: unpackAllowance + unpackRatio*int64(fileBytes)}
+}
+
+func (b *budget) spend(bytes int64) error {
+	if b.spent.Add(bytes) > b.limit {
+		return fmt.Errorf("the table unpacks to more than %d bytes, the limit for a file of this size; save it without compression or a dictionary", b.limit)
+	}
+	return nil
+}
 
 // openChecked compares what a file claims with its size, since the library allocates on trust.
-func openChecked(data []byte) (*parquet.File, error) {
+func openChecked(data []byte, allowed *budget) (*parquet.File, error) {
 	const trailer = 8 // the footer's length, and the magic again
 	if len(data) < 2*trailer || string(data[len(data)-4:]) != "PAR1" {
 		return nil, parquetDamage(errors.New("it does not end in PAR1"))
@@ -31,16 +49,14 @@ func openChecked(data []byte) (*parquet.File, error) {
 	if err != nil {
 		return nil, parquetDamage(err)
 	}
-	limit := unpackAllowance + unpackRatio*int64(len(data))
-	left := limit
 	for _, group := range file.Metadata().RowGroups {
 		for _, column := range group.Columns {
 			size, err := unpackedBytes(data, &column.MetaData)
 			if err != nil {
 				return nil, parquetDamage(err)
 			}
-			if left -= size; left < 0 {
-				return nil, fmt.Errorf("the table unpacks to more than %d bytes, the limit for a file of this size; save it without compression or a dictionary", limit)
+			if err := allowed.spend(size); err != nil {
+				return nil, err
 			}
 		}
 	}
