@@ -64,7 +64,7 @@ func TestBadParquet(t *testing.T) {
 	type wide struct{ Src, Dst string }
 	bomb := func(how encoding.Encoding) string {
 		long := strings.Repeat("x", 1<<19)
-		return parquetOf(slices.Repeat([]wide{{long, long}}, 200), parquet.Compression(&parquet.Zstd), parquet.DataPageStatistics(false),
+		return parquetOf(slices.Repeat([]wide{{long, long}}, 200), parquet.Compression(&parquet.Zstd), parquet.SkipPageStatistics("Src"), parquet.SkipPageStatistics("Dst"),
 			parquet.DefaultEncodingFor(parquet.ByteArray, how), parquet.SkipPageBounds("Src"), parquet.SkipPageBounds("Dst"))
 	}
 	for file, words := range map[string]string{
