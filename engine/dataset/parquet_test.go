@@ -13,7 +13,7 @@ import (
 	"github.com/graphsiege/graphsiege/engine/dataset"
 )
 
-// test/python has files that Arrow wrote.
+// test/api reads files that Arrow wrote.
 
 func parquetOf[Row any](rows []Row, options ...parquet.WriterOption) string {
 	var file bytes.Buffer

@@ -3,6 +3,8 @@
 package sharedtest
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,6 +32,17 @@ func Program(tb testing.TB, name string) string {
 	tb.Helper()
 	path, err := exec.LookPath(name)
 	require(tb, err)
+	return path
+}
+
+// Python returns the path of a Python that has the modules: $PYTHON, or else python3.
+func Python(tb testing.TB, modules ...string) string {
+	tb.Helper()
+	path := Program(tb, cmp.Or(os.Getenv("PYTHON"), "python3"))
+	const probe = "import sys, importlib.util as u; sys.exit(not all(map(u.find_spec, sys.argv[1:])))"
+	if err := exec.Command(path, append([]string{"-c", probe}, modules...)...).Run(); err != nil {
+		require(tb, fmt.Errorf("%s lacks one of %v; set PYTHON to one that has them: %w", path, modules, err))
+	}
 	return path
 }
 
