@@ -72,7 +72,7 @@ func (g *Graph) LargestComponent() *Graph {
 		labels:    pick(g.labels, kept),
 		classes:   g.classes,
 		split:     pick(g.split, kept),
-		names:     g.names.subset(kept, g.Nodes()),
+		names:     g.namesOf(kept, g.Nodes()),
 	}
 	for _, v := range kept {
 		for _, w := range g.Neighbors(v) {

@@ -45,7 +45,7 @@ func (n *names) check(nodes, features int) error {
 	return nil
 }
 
-func (n *names) subset(rows []int32, nodes int) names {
+func (n *names) namesOf(rows []int32, nodes int) names {
 	out := *n
 	out.attributes = packTexts(nil)
 	for i := range n.attributeNames.len() {

@@ -66,7 +66,7 @@ func graphConvertCommand() *cobra.Command {
 	c := newGraphCommandLine(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		defer export.Close()
-		if err := export.open(append(c.options.Files(), args[0])...); err != nil {
+		if err := export.open(graphFiles(args[0], c.options)...); err != nil {
 			return err
 		}
 		g, cleaned, err := c.cluster.readGraph(cmd.Context(), args[0], c.options)

@@ -68,6 +68,7 @@ func Job(w io.Writer, job spec.Job) error {
 		{"frozen", count(len(s.Frozen), "node", "nodes")},
 		{"target class", cmp.Or(s.TargetClass, "-")},
 		{"until misclassified", strconv.FormatBool(s.UntilMisclassified)},
+		{"cumulative", strconv.FormatBool(s.Cumulative)},
 		{"degree test", constraint(s.DegreeTest)},
 		{"co-occurrence test", constraint(s.CooccurrenceTest)},
 		{"seed", strconv.FormatUint(job.Seed, 10)},

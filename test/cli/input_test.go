@@ -61,7 +61,7 @@ func TestBadInputExitsWithItsCause(t *testing.T) {
 		"attack graph.npz --workers 0":                   "from 1",
 		"attack graph.npz --save-surrogate no/w.npy":     "cannot write no/w.npy",
 		"attack graph.npz --server nowhere":              "host:port",
-		"graph generate --out g.txt":                     ".npz or .gsg",
+		"graph generate --out g.txt":                     ".gsg, .npz or .csv",
 		"graph generate --out g.npz --nodes 3 --edges 9": "edges",
 		"attack graph.npz --surrogate=":                  "--surrogate is empty",
 		"attack graph.npz --save-surrogate ./graph.npz":  "is an input",
