@@ -14,7 +14,7 @@ func withAdjacencyFile(g *graph.Graph, opts Options, report *Report) (*graph.Gra
 		return nil, err
 	}
 	if d.built != nil {
-		d.Nodes, d.IDs, d.Arcs = d.built.Nodes(), d.built.IDs(), d.built.Arcs
+		d.Nodes, d.IDs, d.Arcs = d.built.Nodes(), d.built.IDs(), d.built.Arcs()
 	}
 	hint := "" // published attacks are on the largest component
 	if !opts.LargestComponent && d.Nodes == g.LargestComponent().Nodes() {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 var errTooManyClasses = fmt.Errorf("there are more than %d classes, which is the limit", spec.MaxClasses)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/sheet"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // none, for the id or the label column, says that there is no such column.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // A document is a graph in a format that lists nodes and edges with their attributes: GraphML or GML.

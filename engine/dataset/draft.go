@@ -66,7 +66,7 @@ func (d *draft) build() (*graph.Graph, error) {
 		if err := d.listed.checkAlone(&d.Report); err != nil {
 			return nil, inFile(d.name, err)
 		}
-		d.listed = nil
+		d.Arcs, d.listed = d.listed.arcs(0), nil
 	}
 	g, cleaned, err := graph.Build(d.Parts)
 	d.count(cleaned)

@@ -7,12 +7,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // An edgeList is the edges of a draft whose nodes are, so far, only those that the edges name.
 type edgeList struct {
-	*keyColumn // two codes a row; a row that is no edge begins with table.Empty
+	*keyColumn // two codes a row
+	// weightless lists the rows of weight 0, in order. They stay for now, to keep the rows' places.
+	weightless []int
 	// doubtful says that the first row may be a header.
 	doubtful bool
 }
@@ -109,20 +111,23 @@ func (d *draft) readEdges(t *table.Table, ends, weight []int) error {
 	if len(weight) > 0 {
 		for row, weights := range data.Numbers() {
 			if w := float64(weights[0]); !math.IsNaN(w) && !d.keepsEdge(w) {
-				edges.Codes[2*row] = table.Empty
+				edges.weightless = append(edges.weightless, row)
 			}
 		}
 	}
-	d.listed, d.Nodes, d.IDs, d.Arcs = edges, len(edges.Values), edges.Values, edges.arcs
+	d.listed, d.Nodes, d.IDs = edges, len(edges.Values), edges.Values
 	return nil
 }
 
-func (e *edgeList) arcs(yield func(int32, int32) bool) {
-	for codes := e.Codes; len(codes) >= 2; codes = codes[2:] {
-		if codes[0] != table.Empty && !yield(codes[0], codes[1]) {
-			return
+// arcs returns the rows that are edges, from the given one on. It uses e up.
+func (e *edgeList) arcs(firstRow int) []int32 {
+	arcs := e.Codes[2*firstRow:][:0]
+	for _, end := range append(e.weightless, e.data.Rows) {
+		if end >= firstRow {
+			arcs, firstRow = append(arcs, e.Codes[2*firstRow:2*end]...), end+1
 		}
 	}
+	return arcs
 }
 
 // checkAlone looks for rows that are no edges, when no list of nodes is there to show them up.

@@ -3,6 +3,7 @@ package dataset_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,7 +141,8 @@ func TestLongEdgeListMatchesAMap(t *testing.T) {
 	})
 	g, _ := read(t, saveText(t, text), dataset.Options{})
 	equal(t, "edges", 2*g.Edges(), len(want))
-	for u, v := range g.Arcs {
+	for arc := range slices.Chunk(g.Arcs(), 2) {
+		u, v := arc[0], arc[1]
 		if !want[[2]string{g.ID(u), g.ID(v)}] {
 			t.Fatalf("edge %s-%s is not in the file", g.ID(u), g.ID(v))
 		}

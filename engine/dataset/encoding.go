@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // An encoding turns the values of a column of text into features.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +47,8 @@ func saveText(tb testing.TB, text string) string {
 // edgesByID lists each edge once, such as "a-b b-c".
 func edgesByID(g *graph.Graph) string {
 	var edges []string
-	for u, v := range g.Arcs {
+	for arc := range slices.Chunk(g.Arcs(), 2) {
+		u, v := arc[0], arc[1]
 		if u < v {
 			edges = append(edges, g.ID(u)+"-"+g.ID(v))
 		}

@@ -3,13 +3,11 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 )
@@ -59,47 +57,43 @@ func (d *draft) adoptNodes(nodes int, ids []string, lacks string) error {
 			}
 		}
 	})
-	if d.listed != nil {
-		if err := d.listed.move(place, lacks, &d.Report); err != nil {
-			return err
-		}
-	} else if v := slices.Index(place, absent); v >= 0 {
-		return fmt.Errorf("the graph has node %.40q, %s", d.id(v), lacks)
-	} else {
-		d.Arcs, d.Starts, d.Ends = moved(d.AllArcs(), place), nil, nil
+	arcs, err := d.arcsAmong(place, lacks)
+	if err != nil {
+		return err
 	}
-	d.Nodes, d.IDs, d.listed = nodes, ids, nil
+	parallel.For(len(arcs), 1<<16, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			arcs[i] = place[arcs[i]]
+		}
+	})
+	d.Nodes, d.IDs, d.Arcs, d.Starts, d.Ends, d.listed = nodes, ids, arcs, nil, nil, nil
 	return nil
 }
 
 const absent = -1
 
-func moved(arcs iter.Seq2[int32, int32], place []int32) iter.Seq2[int32, int32] {
-	return func(yield func(int32, int32) bool) {
-		for u, v := range arcs {
-			if !yield(place[u], place[v]) {
-				return
-			}
+// arcsAmong returns the arcs, once it has made sure that no node will go missing.
+func (d *draft) arcsAmong(place []int32, lacks string) ([]int32, error) {
+	lost, e := slices.Index(place, absent), d.listed
+	switch {
+	case e == nil && lost >= 0:
+		return nil, fmt.Errorf("the graph has node %.40q, %s", d.id(lost), lacks)
+	case e == nil:
+		return d.AllArcs(), nil
+	case lost < 0:
+		return e.arcs(0), nil
+	}
+	firstRow := 0
+	if e.doubtful && place[e.Codes[0]] == absent && place[e.Codes[1]] == absent {
+		d.remark("Read %.40q and %.40q as the header of the edge list.", e.Text(0), e.Text(1))
+		firstRow = 1
+	}
+	for cell := 2 * firstRow; cell < len(e.Codes); cell++ {
+		if place[e.Codes[cell]] == absent {
+			return nil, e.errorAt(cell, "an edge names node %.40q, %s", e.Text(cell), lacks)
 		}
 	}
-}
-
-// move renumbers the ends.
-func (e *edgeList) move(place []int32, lacks string, report *Report) error {
-	if e.doubtful && !slices.ContainsFunc(e.Codes[:2], func(code int32) bool { return place[code] != absent }) {
-		report.remark("Read %.40q and %.40q as the header of the edge list.", e.Text(0), e.Text(1))
-		e.Codes[0], e.Codes[1] = table.Empty, table.Empty
-	}
-	for cell, code := range e.Codes {
-		if code == table.Empty {
-			continue
-		}
-		if place[code] == absent {
-			return e.errorAt(cell, "an edge names node %.40q, %s", e.Values[code], lacks)
-		}
-		e.Codes[cell] = place[code]
-	}
-	return nil
+	return e.arcs(firstRow), nil
 }
 
 // addNodeFiles reads the files of nodes, features and labels that the options name.

@@ -33,16 +33,11 @@ func (l Listing) Graph(opts Options) (*graph.Graph, Report, error) {
 	}
 	for i, edge := range l.Edges {
 		for _, id := range edge {
-			if _, listed := index[id]; !listed {
+			v, listed := index[id]
+			if !listed {
 				return nil, Report{}, spec.Invalidf("edge %d names node %.40q, which is not among the nodes", i+1, id)
 			}
-		}
-	}
-	d.Arcs = func(yield func(int32, int32) bool) {
-		for _, edge := range l.Edges {
-			if !yield(index[edge[0]], index[edge[1]]) {
-				return
-			}
+			d.Arcs = append(d.Arcs, v)
 		}
 	}
 	if err := d.setLabels(d.Labels, labels.values, opts); err != nil {

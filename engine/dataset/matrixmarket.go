@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // Some collections write the banner with one percent sign.

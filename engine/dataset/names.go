@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // A vocabulary lists, as [fold] writes them, the names that people give to one kind of column.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // A nodeTable is a table on its way to become the nodes of a draft.

@@ -51,82 +51,66 @@ func (r npzReader) readNodeCount() error {
 }
 
 func (r npzReader) readEdgeList(key string) error {
-	var edges edgeArray
+	r.undirected = key != edgeIndexKey // PyG lists both directions
 	err := r.z.Read(key, func(a *numpy.Array) (err error) {
 		largest := int32(spec.MaxNodes - 1)
 		if r.Nodes != 0 {
 			largest = int32(r.Nodes - 1)
 		}
-		if edges, err = readEdgeArray(a, key == edgeIndexKey, largest); err != nil || r.Nodes != 0 {
+		if r.Arcs, err = readArcs(a, key == edgeIndexKey, largest); err != nil || r.Nodes != 0 {
 			return err
 		}
-		if len(edges.ends) == 0 {
+		if len(r.Arcs) == 0 {
 			return r.matchRows(0)
 		}
-		return r.matchRows(int(slices.Max(edges.ends)) + 1)
+		return r.matchRows(int(slices.Max(r.Arcs)) + 1)
 	})
 	if err != nil {
 		return err
 	}
-	if edges.dropped, err = r.readEdgeWeights(edges.count()); err != nil {
-		return err
-	}
-	r.Arcs, r.undirected = edges.all, key != edgeIndexKey // PyG lists both directions
-	return nil
+	return r.readEdgeWeights()
 }
 
-// readEdgeWeights marks the edges of weight 0. It returns nil if the file has no weights.
-func (r npzReader) readEdgeWeights(edges int) (dropped []bool, err error) {
+// readEdgeWeights drops the edges of weight 0.
+func (r npzReader) readEdgeWeights() error {
 	key, found := edgeWeightKeys.array(r.z)
 	if !found {
-		return nil, nil
+		return nil
 	}
-	dropped = make([]bool, edges)
-	return dropped, r.z.Read(key, func(a *numpy.Array) error {
-		if a.Len != edges {
+	listed := r.Arcs
+	r.Arcs = listed[:0]
+	return r.z.Read(key, func(a *numpy.Array) error {
+		if edges := len(listed) / 2; a.Len != edges {
 			return a.BadShape("a weight for each of " + plural(edges, "edge"))
 		}
 		return a.ScanFinite(func(at int, weights []float64) error {
 			for i, weight := range weights {
-				dropped[at+i] = !r.keepsEdge(weight)
+				if r.keepsEdge(weight) {
+					r.Arcs = append(r.Arcs, listed[2*(at+i):][:2]...)
+				}
 			}
 			return nil
 		})
 	})
 }
 
-// An edgeArray holds the ends of the edges in the order of the file.
-type edgeArray struct {
-	ends    []int32
-	paired  bool   // an edge's ends are side by side; otherwise all the first ends come first
-	dropped []bool // nil if no edge is
-}
-
-// readEdgeArray reads the shape (2, E) or (E, 2). For (2, 2), preferColumns says which is meant.
-func readEdgeArray(a *numpy.Array, preferColumns bool, largest int32) (e edgeArray, err error) {
+// readArcs reads the shape (2, E) or (E, 2). For (2, 2), preferColumns says which is meant.
+func readArcs(a *numpy.Array, preferColumns bool, largest int32) ([]int32, error) {
 	if a.Len == 0 {
-		return e, nil
+		return nil, nil
 	}
 	if len(a.Shape) != 2 || !slices.Contains(a.Shape, 2) {
-		return e, a.BadShape("two rows or two columns")
+		return nil, a.BadShape("two rows or two columns")
 	}
 	edgesAreColumns := a.Shape[0] == 2 && (preferColumns || a.Shape[1] != 2)
 	secondRow, secondColumn := a.Cell(1)
-	e.paired = edgesAreColumns && secondColumn == 0 || !edgesAreColumns && secondRow == 0
-	e.ends, err = numpy.Indices(a, largest)
-	return e, err
-}
-
-func (e edgeArray) count() int { return len(e.ends) / 2 }
-
-func (e edgeArray) all(yield func(u, v int32) bool) {
-	stride, second := 1, e.count()
-	if e.paired {
-		stride, second = 2, 1
+	ends, err := numpy.Indices(a, largest)
+	if sideBySide := edgesAreColumns && secondColumn == 0 || !edgesAreColumns && secondRow == 0; sideBySide || err != nil {
+		return ends, err
 	}
-	for i := range e.count() {
-		if (e.dropped == nil || !e.dropped[i]) && !yield(e.ends[i*stride], e.ends[i*stride+second]) {
-			return
-		}
+	arcs, edges := make([]int32, len(ends)), len(ends)/2
+	for i := range edges {
+		arcs[2*i], arcs[2*i+1] = ends[i], ends[edges+i]
 	}
+	return arcs, nil
 }

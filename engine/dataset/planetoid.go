@@ -24,7 +24,7 @@ type planetoidParts struct {
 	allx, tx    numpy.Matrix
 	ally, ty, y oneHotRows
 	testNodes   []int32
-	arcs        edgeArray
+	arcs        []int32
 	listedNodes int // one more than the last node that graph names
 }
 
@@ -157,7 +157,7 @@ func (p *planetoidParts) rowOfEachNode() ([]int32, error) {
 	for _, v := range p.testNodes {
 		nodes = max(nodes, int(v)+1)
 	}
-	if err := checkClaimedNodes(int64(nodes), int64(p.arcs.count()+p.allx.Rows+p.tx.Rows)); err != nil {
+	if err := checkClaimedNodes(int64(nodes), int64(len(p.arcs)/2+p.allx.Rows+p.tx.Rows)); err != nil {
 		return nil, err
 	}
 	rows := slices.Repeat([]int32{noRow}, nodes)
@@ -181,7 +181,7 @@ func (p *planetoidParts) assemble() (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &draft{Parts: graph.Parts{Nodes: len(rows), Arcs: p.arcs.all, Labels: unlabelled(len(rows)), Split: make(graph.Split, len(rows))}}
+	d := &draft{Parts: graph.Parts{Nodes: len(rows), Arcs: p.arcs, Labels: unlabelled(len(rows)), Split: make(graph.Split, len(rows))}}
 	features := numpy.Matrix{Rows: d.Nodes, Columns: p.allx.Columns, Starts: make([]int64, 1, d.Nodes+1)}
 	for v, row := range rows {
 		switch testRow := int(row) - p.allx.Rows; {

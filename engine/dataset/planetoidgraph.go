@@ -33,14 +33,13 @@ func (p *planetoidParts) readGraph(in *input) error {
 	if !ok {
 		return errors.New("the pickle is not a dict from each node to a list of its neighbours")
 	}
-	p.arcs.paired = true
 	for i, entry := range dict.Entries {
 		u, isNode := p.node(entry.Key)
 		neighbors, isList := entry.Value.(*pickle.List)
 		if !isNode || !isList {
 			return fmt.Errorf("entry %d of the dict is not a node's number with a list", i)
 		}
-		if p.arcs.count()+len(neighbors.Items) > min(len(data), maxSteps) {
+		if len(p.arcs)/2+len(neighbors.Items) > min(len(data), maxSteps) {
 			return errors.New("the nodes share their lists, to more edges than a file of this size can list")
 		}
 		for _, neighbor := range neighbors.Items {
@@ -48,7 +47,7 @@ func (p *planetoidParts) readGraph(in *input) error {
 			if !isNode {
 				return fmt.Errorf("a neighbour of node %d is not a Python int from 0 to %d", u, spec.MaxNodes-1)
 			}
-			p.arcs.ends = append(p.arcs.ends, u, v)
+			p.arcs = append(p.arcs, u, v)
 		}
 	}
 	return nil

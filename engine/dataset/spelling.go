@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/sheet"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // A keyColumn is a column that was read as text, or the two columns of an edge's ends.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // A source is a column of a node table that gives features.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/table"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // openTable opens a table in Parquet or in text. The file must stay open until that is read.

@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"iter"
 	"math"
 	"math/rand/v2"
 
@@ -15,18 +14,21 @@ const cubedShare = 0.54
 // A quota counts the links that a node makes to lower ranks, inside its class and outside.
 type quota struct{ inside, outside int32 }
 
-// drawEdges returns both directions of every edge.
-func (s Shape) drawEdges(nodeAt []int32) iter.Seq2[int32, int32] {
+// drawEdges returns each edge at one of its ends, as [graph.Parts] groups them.
+func (s Shape) drawEdges(nodeAt []int32) (starts []int64, ends []int32) {
 	quotas := s.dealQuotas()
-	starts := make([]int, s.Nodes+1)
+	starts = make([]int64, s.Nodes+1)
 	for rank, q := range quotas {
-		starts[rank+1] = starts[rank] + int(q.inside+q.outside)
+		starts[nodeAt[rank]+1] = int64(q.inside + q.outside)
 	}
-	ends := make([]int32, s.Edges)
+	for v := range s.Nodes {
+		starts[v+1] += starts[v]
+	}
+	ends = make([]int32, s.Edges)
 	s.forNodes(linking, func(random *rand.Rand, lo, hi int) {
 		chosen := graph.NewSet(hi)
-		links := ends[starts[lo]:starts[lo]:starts[hi]]
 		for rank := lo; rank < hi; rank++ {
+			links := ends[starts[nodeAt[rank]]:][:0]
 			class, classmates := rank%s.Classes, rank/s.Classes
 			for _, i := range choose(&chosen, random, int(quotas[rank].inside), classmates) {
 				links = append(links, nodeAt[int(i)*s.Classes+class])
@@ -36,15 +38,7 @@ func (s Shape) drawEdges(nodeAt []int32) iter.Seq2[int32, int32] {
 			}
 		}
 	})
-	return func(yield func(int32, int32) bool) {
-		for rank, u := range nodeAt {
-			for _, v := range ends[starts[rank]:starts[rank+1]] {
-				if !yield(u, v) || !yield(v, u) {
-					return
-				}
-			}
-		}
-	}
+	return starts, ends
 }
 
 // outsider returns the i-th rank that is not in the class.

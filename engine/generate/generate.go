@@ -30,9 +30,11 @@ func Graph(s Shape) (*graph.Graph, error) {
 	for c := range classes {
 		classes[c] = strconv.Itoa(c)
 	}
+	starts, ends := s.drawEdges(nodeAt)
 	g, _, err := graph.Build(graph.Parts{
 		Nodes:    s.Nodes,
-		Arcs:     s.drawEdges(nodeAt),
+		Starts:   starts,
+		Ends:     ends,
 		Features: s.drawFeatures(labels),
 		Labels:   labels,
 		Classes:  classes,

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"iter"
-
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
@@ -12,9 +10,9 @@ const nodesPerTask = 4096
 // Parts is a graph as a file gives it. Only Nodes is required.
 type Parts struct {
 	Nodes int
-	// Arcs yields the ends of each edge, in one direction or both, and may repeat itself.
-	// Build ranges over it more than once, and from several goroutines at a time.
-	Arcs iter.Seq2[int32, int32]
+	// Arcs holds the two ends of one edge after those of another. An edge may come in one direction
+	// or both, and more than once.
+	Arcs []int32
 	// Starts and Ends stand in for Arcs when those are grouped already: the arcs from v lead to
 	// Ends[Starts[v]:Starts[v+1]]. Build cleans them in place, which saves a copy.
 	Starts []int64
@@ -71,12 +69,12 @@ func Build(p Parts) (*Graph, Cleaning, error) {
 	return g, cleaned, nil
 }
 
-// AllArcs yields the arcs, in whichever form p has them.
-func (p *Parts) AllArcs() iter.Seq2[int32, int32] {
-	if p.Arcs != nil {
+// AllArcs returns the arcs, in whichever form p has them.
+func (p *Parts) AllArcs() []int32 {
+	if len(p.Starts) == 0 {
 		return p.Arcs
 	}
-	return (&adjacency{starts: p.Starts, ends: p.Ends}).Arcs
+	return (&adjacency{starts: p.Starts, ends: p.Ends}).Arcs()
 }
 
 // PickNodes puts the nodes of parts that have no edges yet in another order: rows[v] becomes v.
@@ -90,18 +88,15 @@ func (p *Parts) PickNodes(rows []int32) {
 
 // adjacency returns the arcs as lists, once it has checked that they join nodes of the graph.
 func (p *Parts) adjacency() (*adjacency, error) {
-	if p.Arcs != nil {
-		for u, v := range p.Arcs {
-			if min(u, v) < 0 || int(max(u, v)) >= p.Nodes {
-				return nil, p.strayArc(u, v)
+	if len(p.Starts)+len(p.Ends) == 0 {
+		for i, v := range p.Arcs {
+			if uint32(v) >= uint32(p.Nodes) {
+				return nil, p.strayArc(p.Arcs[i&^1], p.Arcs[i|1])
 			}
 		}
-		return collect(p.Nodes, p.Arcs), nil
+		return collect(p.Nodes, func(yield func([]int32) bool) { yield(p.Arcs) }), nil
 	}
 	lists := &adjacency{starts: p.Starts, ends: p.Ends}
-	if len(lists.starts) == 0 {
-		lists.starts = make([]int64, p.Nodes+1)
-	}
 	if lists.Nodes() != p.Nodes || !partitions(lists.starts, len(lists.ends)) {
 		return nil, spec.Invalidf("the edges are not divided into one list for each of %d nodes", p.Nodes)
 	}

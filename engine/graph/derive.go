@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -15,7 +14,7 @@ func (g *Graph) Binarized() *Graph {
 }
 
 // WithEdges returns g's nodes with other edges, which it cleans as [Build] does.
-func (g *Graph) WithEdges(arcs iter.Seq2[int32, int32]) (*Graph, Cleaning, error) {
+func (g *Graph) WithEdges(arcs []int32) (*Graph, Cleaning, error) {
 	bare, cleaned, err := Build(Parts{Nodes: g.Nodes(), Arcs: arcs})
 	if err != nil {
 		return nil, cleaned, err

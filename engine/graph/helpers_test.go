@@ -3,7 +3,6 @@ package graph_test
 import (
 	"errors"
 	"io"
-	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -21,14 +20,11 @@ type arc struct{ u, v int32 }
 
 func (a arc) reversed() arc { return arc{a.v, a.u} }
 
-func arcsOf(list ...arc) iter.Seq2[int32, int32] {
-	return func(yield func(int32, int32) bool) {
-		for _, a := range list {
-			if !yield(a.u, a.v) {
-				return
-			}
-		}
+func arcsOf(list ...arc) (ends []int32) {
+	for _, a := range list {
+		ends = append(ends, a.u, a.v)
 	}
+	return ends
 }
 
 // An arcSet is the naive graph that the real one is held against.
@@ -44,7 +40,7 @@ func arcSetOf(g *graph.Graph) arcSet {
 	return set
 }
 
-func (s arcSet) arcs() iter.Seq2[int32, int32] { return arcsOf(slices.Collect(maps.Keys(s))...) }
+func (s arcSet) arcs() []int32 { return arcsOf(slices.Collect(maps.Keys(s))...) }
 
 func drawArcs(t *rapid.T, nodes int) []arc {
 	node := rapid.Int32Range(0, int32(nodes-1))

@@ -11,70 +11,81 @@ import (
 
 // This file turns arcs into sorted, simple, symmetric adjacency lists.
 
-// Arcs yields each edge from both its ends.
-func (a *adjacency) Arcs(yield func(int32, int32) bool) {
+// Arcs returns each edge from both its ends, as [Parts] holds them.
+func (a *adjacency) Arcs() []int32 {
+	arcs := make([]int32, 0, 4*a.Edges())
 	for u := range int32(a.Nodes()) {
 		for _, v := range a.Neighbors(u) {
-			if !yield(u, v) {
-				return
-			}
+			arcs = append(arcs, u, v)
 		}
 	}
+	return arcs
 }
 
-func (a *adjacency) reversed(yield func(int32, int32) bool) {
-	for u := range int32(a.Nodes()) {
-		for _, v := range a.Neighbors(u) {
-			if !yield(v, u) {
-				return
-			}
-		}
-	}
-}
-
+// batchArcs is few enough to stay in the first cache.
 const batchArcs = 1024
+
+// reversed yields the arcs, each turned round, some at a time.
+func (a *adjacency) reversed(yield func(arcs []int32) bool) {
+	var arcs [2 * batchArcs]int32
+	u := 0
+	for first := 0; first < len(a.ends); first += batchArcs {
+		ends := a.ends[first:min(first+batchArcs, len(a.ends))]
+		for i, v := range ends {
+			for int64(first+i) == a.starts[u+1] {
+				u++
+			}
+			arcs[2*i], arcs[2*i+1] = v, int32(u)
+		}
+		if !yield(arcs[:2*len(ends)]) {
+			return
+		}
+	}
+}
 
 type arc struct{ from, to int32 }
 
 // inBatches gives each core a range of nodes, and calls visit there on the arcs that leave it, in
 // order. In a loop over a batch, the waits for scattered memory overlap.
-func inBatches(nodes int, arcs iter.Seq2[int32, int32], visit func([]arc)) {
+func inBatches(nodes int, source iter.Seq[[]int32], visit func([]arc)) {
 	const mostRanges, leastNodes = 8, 1 << 16 // every range reads all the arcs
 	parallel.For(nodes, max(nodes/min(runtime.GOMAXPROCS(0), mostRanges)+1, leastNodes), func(lo, hi int) {
-		var batch [batchArcs]arc
-		count, first, span := 0, int32(lo), uint32(hi-lo)
-		for u, v := range arcs {
-			if batch[count] = (arc{u, v}); uint32(u-first) < span {
-				count++
-			}
-			if count == len(batch) {
-				visit(batch[:])
-				count = 0
+		batch := new([batchArcs]arc)
+		for arcs := range source {
+			for some := range slices.Chunk(arcs, 2*batchArcs) {
+				visit(leaving(batch, some, int32(lo), uint32(hi-lo)))
 			}
 		}
-		visit(batch[:count])
 	})
 }
 
+// leaving picks the arcs from so many nodes, without a branch that would go either way at random.
+func leaving(dst *[batchArcs]arc, arcs []int32, first int32, nodes uint32) []arc {
+	count := uint64(0)
+	for i := 1; i < len(arcs); i += 2 {
+		dst[count%batchArcs] = arc{arcs[i-1], arcs[i]}
+		count += (uint64(uint32(arcs[i-1]-first)) - uint64(nodes)) >> 63
+	}
+	return dst[:count]
+}
+
 // collect groups arcs by their first end, and keeps their order within a group.
-func collect(nodes int, arcs iter.Seq2[int32, int32]) *adjacency {
+func collect(nodes int, source iter.Seq[[]int32]) *adjacency {
 	// Counting two places ahead lets starts[u+1] serve as u's cursor, and end as the next start.
 	starts := make([]int64, nodes+2)
-	inBatches(nodes, arcs, func(batch []arc) {
+	inBatches(nodes, source, func(batch []arc) {
+		counts := starts[2:]
 		for _, a := range batch {
-			starts[int(a.from)+2]++
+			counts[a.from]++
 		}
 	})
 	accumulate(starts)
 	ends := make([]int32, starts[nodes+1])
-	inBatches(nodes, arcs, func(batch []arc) {
-		var places [batchArcs]int64
-		for i, a := range batch {
-			places[i] = starts[a.from+1]
-			starts[a.from+1]++
-		}
-		for i, a := range batch {
-			ends[places[i]] = a.to
+	inBatches(nodes, source, func(batch []arc) {
+		cursors, ends := starts[1:], ends
+		for _, a := range batch {
+			ends[cursors[a.from]] = a.to
+			cursors[a.from]++
 		}
 	})
 	return &adjacency{starts: starts[:nodes+1], ends: ends}

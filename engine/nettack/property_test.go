@@ -62,12 +62,8 @@ func randomGraph(r *rand.Rand, nodes int) *graph.Graph {
 			p.Features.Values = append(p.Features.Values, x)
 		}
 	}
-	p.Arcs = func(yield func(int32, int32) bool) {
-		for _, arc := range arcs {
-			if !yield(arc[0], arc[1]) {
-				return
-			}
-		}
+	for _, arc := range arcs {
+		p.Arcs = append(p.Arcs, arc[:]...)
 	}
 	g, _, err := graph.Build(p)
 	if err != nil {

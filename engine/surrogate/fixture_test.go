@@ -32,12 +32,8 @@ func randomParts(seed uint64, nodes int, layout string) graph.Parts {
 			}
 		}
 	}
-	p.Arcs = func(yield func(u, v int32) bool) {
-		for _, arc := range arcs {
-			if !yield(arc[0], arc[1]) {
-				return
-			}
-		}
+	for _, arc := range arcs {
+		p.Arcs = append(p.Arcs, arc[:]...)
 	}
 
 	x := &p.Features

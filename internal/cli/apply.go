@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -59,7 +60,7 @@ type application struct {
 }
 
 // applyAll checks every result, and applies those of one target or, if that is "", of all.
-func (a *application) applyAll(results resultfile.Source, target string) error {
+func (a *application) applyAll(results io.Reader, target string) error {
 	chosen, known := a.original.Find(target)
 	err := resultfile.Read(results, func(attack resultfile.Attack) error {
 		v, err := a.locate(attack)

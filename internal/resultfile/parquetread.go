@@ -6,25 +6,27 @@ import (
 	"io"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 const parquetMagic = "PAR1"
 
 // readParquet takes each row through JSON, so that a file which pandas has saved again, with other
 // types and more nulls, gets the same leniency as text.
-func readParquet(source Source, use func(record) error) (err error) {
+func readParquet(source io.Reader, use func(record) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // the library trusts the file's schema
 			err = fmt.Errorf("the Parquet file is damaged: %v", cause)
 		}
 	}()
-	size, err := source.Seek(0, io.SeekEnd)
+	data, err := io.ReadAll(source)
 	if err != nil {
 		return err
 	}
-	file, err := parquet.OpenFile(source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := table.OpenParquetFile(data)
 	if err != nil {
-		return fmt.Errorf("the Parquet file is cut short or damaged: %w", err)
+		return err
 	}
 	rows := parquet.NewGenericReader[any](file)
 	defer rows.Close()

@@ -8,21 +8,14 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-// A Source is a file of results. Only Parquet needs ReadAt and Seek, so the others may be pipes.
-type Source interface {
-	io.ReadSeeker
-	io.ReaderAt
-}
-
 // Read tells the format by the content, and calls use for each result. Every error, also one from
 // use, names its line or row and matches [spec.ErrInvalid].
-func Read(source Source, use func(Attack) error) error {
+func Read(source io.Reader, use func(Attack) error) error {
 	empty := true
 	err := read(source, func(r record) error {
 		attack, err := r.attack()
@@ -42,18 +35,10 @@ func Read(source Source, use func(Attack) error) error {
 	}
 }
 
-// macintoshLines serves Excel's "CSV (Macintosh)", whose lines end in a bare CR.
-var macintoshLines = runes.Map(func(r rune) rune {
-	if r == '\r' {
-		return '\n'
-	}
-	return r
-})
-
-func read(source Source, use func(record) error) error {
+func read(source io.Reader, use func(record) error) error {
 	raw := bufio.NewReader(source)
 	if magic, _ := raw.Peek(len(parquetMagic)); string(magic) == parquetMagic {
-		return readParquet(source, use)
+		return readParquet(raw, use)
 	}
 	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(encoding.Nop.NewDecoder())), bufferBytes)
 	start, err := text.Peek(text.Size())
@@ -64,8 +49,6 @@ func read(source Source, use func(record) error) error {
 		return nil
 	case start[0] == '{' || start[0] == '[':
 		return readJSON(text, start[0] == '[', use)
-	case !bytes.ContainsRune(start, '\n') && bytes.ContainsRune(start, '\r'):
-		return readCSV(bufio.NewReader(transform.NewReader(text, macintoshLines)), use)
 	default:
 		return readCSV(text, use)
 	}

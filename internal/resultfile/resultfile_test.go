@@ -168,11 +168,11 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		withFlip(`{"kind":"add_edge","node":"1"}`):       "line 2: flip 1: a node is missing",
 		withFlip(`{"kind":"add_feature","node":"1"}`):    `line 2: flip 1: the feature is ""`,
 		header + "1,1.5,[]\n":                            `line 4: the degree is "1.5"`,
-		header + "1,1\n":                                 "line 4: the row has 2 cells",
-		header + "1,1,[],[]\n":                           "line 4: the row has 4 cells",
-		header + "Zo\xeb,1,[]\n":                         "line 4: the text is not UTF-8",
+		header + "1,1\n":                                 "line 4: the table has 3 columns, but this row has 2",
+		header + "1,1,[],[]\n":                           "line 4: the table has 3 columns, but this row has 4",
+		header + "Zo\xeb,1,[]\n":                         `line 4: column "target" has "Zo\xeb", which is not UTF-8`,
 		header + `1,1,"[{""kind"":""add"` + "\n1,1,[]\n": "are not a whole JSON list",
-		header + "1,1,[" + strings.Repeat(" ", 32766):    "a spreadsheet cuts cells",
+		header + "1,1,[" + strings.Repeat("[", 32766):    "a spreadsheet cuts cells",
 	} {
 		if _, err := read(file); !errors.Is(err, spec.ErrInvalid) || !strings.Contains(err.Error(), words) {
 			t.Errorf("%q: error %v, want %q", file, err, words)

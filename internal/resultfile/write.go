@@ -1,5 +1,5 @@
 // Package resultfile writes an attack's results as JSON Lines, CSV or Parquet, and reads their
-// flips back. Both go a target at a time. docs/results.md describes the files.
+// flips back. docs/results.md describes the files.
 package resultfile
 
 import (

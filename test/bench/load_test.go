@@ -45,7 +45,8 @@ func shuffledEdgeList(b *testing.B, edges int, id func(int32) string) string {
 	g, _, err := dataset.ReadGraph(generated(b, edges, ".npz", "--features 0"), dataset.Options{})
 	check(b, err)
 	random, rows := rand.New(rand.NewPCG(1, 1)), make([][2]int32, 0, edges)
-	for u, v := range g.Arcs {
+	for arc := range slices.Chunk(g.Arcs(), 2) {
+		u, v := arc[0], arc[1]
 		if side := random.IntN(2); u < v {
 			rows = append(rows, [2][2]int32{{u, v}, {v, u}}[side])
 		}

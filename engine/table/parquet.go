@@ -31,7 +31,7 @@ type parquetTable struct {
 // OpenParquet opens a Parquet file. The data must stay until the table is read.
 func OpenParquet(data []byte) (_ *Table, err error) {
 	defer recoverDamage(&err)
-	file, err := openChecked(data, newBudget(len(data)))
+	file, err := OpenParquetFile(data)
 	if err != nil {
 		return nil, err
 	}

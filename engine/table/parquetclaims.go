@@ -33,8 +33,8 @@ func (b *budget) spend(bytes int64) error {
 	return nil
 }
 
-// openChecked compares what a file claims with its size, since the library allocates on trust.
-func openChecked(data []byte, allowed *budget) (*parquet.File, error) {
+// OpenParquetFile first compares what a file claims with its size, since the library allocates on trust.
+func OpenParquetFile(data []byte) (*parquet.File, error) {
 	const trailer = 8 // the footer's length, and the magic again
 	if len(data) < 2*trailer || string(data[len(data)-4:]) != "PAR1" {
 		return nil, parquetDamage(errors.New("it does not end in PAR1"))
@@ -49,6 +49,7 @@ func openChecked(data []byte, allowed *budget) (*parquet.File, error) {
 	if err != nil {
 		return nil, parquetDamage(err)
 	}
+	allowed := newBudget(len(data))
 	for _, group := range file.Metadata().RowGroups {
 		for _, column := range group.Columns {
 			size, err := unpackedBytes(data, &column.MetaData)
