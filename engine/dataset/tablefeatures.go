@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/internal/large"
 	"github.com/graphsiege/graphsiege/engine/spec"
 	"github.com/graphsiege/graphsiege/engine/table"
 )
@@ -121,7 +122,7 @@ type matrixBuilder struct{ graph.Features }
 
 func newMatrixBuilder(rows, columns, nonZeros int) *matrixBuilder {
 	if 2*nonZeros > rows*columns {
-		return &matrixBuilder{graph.Features{Columns: columns, Values: make([]float32, rows*columns)}}
+		return &matrixBuilder{graph.Features{Columns: columns, Values: large.Make[float32](rows * columns)}}
 	}
 	return &matrixBuilder{graph.Features{
 		Columns: columns, Starts: make([]int64, 1, rows+1), Indices: make([]int32, 0, nonZeros), Values: make([]float32, 0, nonZeros),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/graphsiege/graphsiege/engine/internal/large"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 )
 
@@ -72,7 +73,7 @@ func leaving(dst *[batchArcs]arc, arcs []int32, first int32, nodes uint32) []arc
 // collect groups arcs by their first end, and keeps their order within a group.
 func collect(nodes int, source iter.Seq[[]int32]) *adjacency {
 	// Counting two places ahead lets starts[u+1] serve as u's cursor, and end as the next start.
-	starts := make([]int64, nodes+2)
+	starts := large.Make[int64](nodes + 2)
 	inBatches(nodes, source, func(batch []arc) {
 		counts := starts[2:]
 		for _, a := range batch {
@@ -80,7 +81,7 @@ func collect(nodes int, source iter.Seq[[]int32]) *adjacency {
 		}
 	})
 	accumulate(starts)
-	ends := make([]int32, starts[nodes+1])
+	ends := large.Make[int32](int(starts[nodes+1]))
 	inBatches(nodes, source, func(batch []arc) {
 		cursors, ends := starts[1:], ends
 		for _, a := range batch {
@@ -138,7 +139,7 @@ func (a *adjacency) simplify() (loops, repeats int) {
 // union merges two sets of sorted lists.
 func (a *adjacency) union(b *adjacency) *adjacency {
 	// Each task writes where it would if no lists overlapped, and the gaps are closed afterwards.
-	out := &adjacency{starts: make([]int64, len(a.starts)), ends: make([]int32, len(a.ends)+len(b.ends))}
+	out := &adjacency{starts: large.Make[int64](len(a.starts)), ends: large.Make[int32](len(a.ends) + len(b.ends))}
 	parallel.For(a.Nodes(), nodesPerTask, func(lo, hi int) {
 		dst := out.ends[a.starts[lo]+b.starts[lo]:]
 		for v := int32(lo); v < int32(hi); v++ {

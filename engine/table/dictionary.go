@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"unsafe"
+
+	"github.com/graphsiege/graphsiege/engine/internal/large"
 )
 
 // A dictionary gives each distinct text a code below Empty.
@@ -110,7 +112,7 @@ func (d *dictionary) each(yield func(int, []byte) bool) {
 }
 
 func (d *dictionary) grow() {
-	d.slots = make([]dictionarySlot, max(2*len(d.slots), 16))
+	d.slots = large.Make[dictionarySlot](max(2*len(d.slots), 16))
 	mask := uint64(len(d.slots) - 1)
 	for offset, text := range d.each {
 		hash := maphash.Bytes(hashSeed, text)

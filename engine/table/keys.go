@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/internal/large"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 )
 
@@ -124,7 +125,7 @@ func (d *Data) gatherKeys(group, width int, readers []*reader) Keys {
 	for _, r := range readers {
 		codeOfText[r], r.dictionaries[group] = all.absorb(&r.dictionaries[group]), dictionary{}
 	}
-	k := Keys{Values: numbers, Codes: make([]int32, d.Rows*width)}
+	k := Keys{Values: numbers, Codes: large.Make[int32](d.Rows * width)}
 	var sorted []int32 // nil while there are only numbers, which are in order
 	if all.count > 0 {
 		k.Values, sorted = sortedValues(all.appendTexts(numbers))

@@ -75,13 +75,18 @@ func (s *sink) fill(b *block, rows batch) error {
 	return nil
 }
 
-func (s *sink) beginRow(line int) {
+// countRows records rows on consecutive lines.
+func (s *sink) countRows(line, count int) {
 	w := &s.work
 	if line != s.line+1 {
 		w.places = append(w.places, place{w.rows, line})
 	}
-	s.line = line
-	w.rows++
+	s.line, w.rows = line+count-1, w.rows+count
+}
+
+func (s *sink) beginRow(line int) {
+	s.countRows(line, 1)
+	w := &s.work
 	for group, width := range s.widths {
 		w.keys[group] = slices.Grow(w.keys[group], width)[:w.rows*width]
 	}

@@ -108,8 +108,11 @@ func (t *textTable) eachChunk(yield func(batch, error) bool) {
 }
 
 func (t *textTable) readRows(rows *scanner, s *sink) error {
-	width := len(t.Columns)
+	width, pairs := len(t.Columns), s.readsPairs() && t.Columns[0].Numeric
 	for rows.more() {
+		if pairs {
+			s.readPairs(rows)
+		}
 		if err := rows.next(); err != nil {
 			return err
 		}
