@@ -67,11 +67,8 @@ func (d *dictionary) flush(codes []int32) {
 	for _, w := range d.waiting {
 		codes[w.cell], start = d.code(w.hash, d.waitingBytes[start:w.end]), w.end
 	}
-	d.touched = touched
-	d.discard()
+	d.waiting, d.waitingBytes, d.touched = d.waiting[:0], d.waitingBytes[:0], touched
 }
-
-func (d *dictionary) discard() { d.waiting, d.waitingBytes = d.waiting[:0], d.waitingBytes[:0] }
 
 func (d *dictionary) code(hash uint64, text []byte) int32 {
 	mask := uint64(len(d.slots) - 1)

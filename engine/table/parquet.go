@@ -16,7 +16,7 @@ import (
 // columns of the table; any other list is one, of text.
 type leaf struct {
 	name          string
-	decode        func(parquet.Value) typedCell
+	decode        func(parquet.Value) typedCell // nil if the physical type says it all
 	list          bool
 	first, spread int // the table's first column, and for a list of numbers its length
 }
@@ -173,6 +173,9 @@ func (l *leaf) cell(value parquet.Value) typedCell {
 	if value.IsNull() {
 		return typedCell{kind: textCell}
 	}
+	if l.decode == nil {
+		return physical(value)
+	}
 	return l.decode(value)
 }
 
@@ -191,6 +194,10 @@ func (l *leaf) whole(values []parquet.Value) typedCell {
 func (t *parquetTable) readGroup(group parquet.RowGroup, number int, s *sink) (err error) {
 	defer recoverDamage(&err)
 	return t.eachRow(group, math.MaxInt64, func(row parquet.Row) error {
+		const cellsPerBlock = 1 << 16 // a row group can be the whole file
+		if s.work.rows*len(t.Columns) >= cellsPerBlock {
+			s.endBlock()
+		}
 		s.beginRow(number)
 		number++
 		for i := range t.leaves {
@@ -205,14 +212,25 @@ func (t *parquetTable) readGroup(group parquet.RowGroup, number int, s *sink) (e
 }
 
 func (l *leaf) put(s *sink, values []parquet.Value) error {
-	if l.spread == 0 {
+	switch {
+	case l.list && l.spread == 0:
 		return l.whole(values).put(s, l.first)
-	}
-	if len(values) != l.spread {
+	case l.list && len(values) != l.spread:
 		return s.errorf(l.first, "begins a list of %d values, where the first rows have %d", len(values), l.spread)
 	}
-	for i, value := range values {
-		if err := l.cell(value).put(s, l.first+i); err != nil {
+	for i := range values {
+		var err error
+		switch v, column := &values[i], l.first+i; { // the common types skip the detour through a cell
+		case l.decode == nil && v.Kind() == parquet.Int64:
+			err = s.integer(column, v.Int64())
+		case l.decode == nil && v.Kind() == parquet.Double:
+			err = s.number(column, v.Double())
+		case l.decode == nil && v.Kind() == parquet.Float:
+			err = s.number(column, float64(v.Float()))
+		default:
+			err = l.cell(*v).put(s, column)
+		}
+		if err != nil {
 			return err
 		}
 	}

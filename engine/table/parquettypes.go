@@ -75,7 +75,7 @@ func decoderFor(t parquet.Type) func(parquet.Value) typedCell {
 			return func(v parquet.Value) typedCell { return ofText(strconv.FormatUint(v.Uint64(), 10)) }
 		}
 	}
-	return physical
+	return nil
 }
 
 func physical(v parquet.Value) typedCell {

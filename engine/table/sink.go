@@ -36,7 +36,7 @@ func newSlots(width int, request Request) []slot {
 // A reader is the state that one goroutine keeps from block to block.
 type reader struct{ dictionaries []dictionary }
 
-// A sink turns cells into a block. A row is begun, and then given every cell from left to right.
+// A sink turns cells into blocks. A row is begun, and then given every cell from left to right.
 type sink struct {
 	table *Table
 	slots []slot
@@ -45,7 +45,8 @@ type sink struct {
 	line   int
 	widths []int // of the groups
 	// work is the block so far. Its memory is reused, so that a block is allocated once, at its size.
-	work block
+	work   block
+	blocks []*block // of the present batch
 }
 
 func newSink(t *Table, request Request, slots []slot, r *reader) *sink {
@@ -56,29 +57,22 @@ func newSink(t *Table, request Request, slots []slot, r *reader) *sink {
 	return s
 }
 
-func (s *sink) fill(b *block, rows batch) error {
+// endBlock moves the rows so far into blocks.
+func (s *sink) endBlock() {
 	w := &s.work
-	w.rows, w.places, w.marks, s.line = 0, w.places[:0], decimalMarks{}, -1
-	w.numbers.reset()
-	for group := range w.keys {
-		w.keys[group] = w.keys[group][:0]
-		s.dictionaries[group].discard() // what a batch that failed has left
-	}
-	if err := rows(s); err != nil {
-		return err
-	}
-	*b = block{rows: w.rows, places: slices.Clone(w.places), reader: s.reader, numbers: w.numbers.clone(), marks: w.marks}
+	b := &block{rows: w.rows, places: slices.Clone(w.places), reader: s.reader, numbers: w.numbers.clone(), marks: w.marks}
 	for group, codes := range w.keys {
 		s.dictionaries[group].flush(codes)
-		b.keys = append(b.keys, slices.Clone(codes))
+		b.keys, w.keys[group] = append(b.keys, slices.Clone(codes)), codes[:0]
 	}
-	return nil
+	w.rows, w.places, w.marks, s.blocks = 0, w.places[:0], decimalMarks{}, append(s.blocks, b)
+	w.numbers.reset()
 }
 
 // countRows records rows on consecutive lines.
 func (s *sink) countRows(line, count int) {
 	w := &s.work
-	if line != s.line+1 {
+	if w.rows == 0 || line != s.line+1 {
 		w.places = append(w.places, place{w.rows, line})
 	}
 	s.line, w.rows = line+count-1, w.rows+count

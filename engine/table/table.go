@@ -61,7 +61,7 @@ type Data struct {
 	blocks  []*block
 }
 
-// A block is what became of one batch.
+// A block is some consecutive rows.
 type block struct {
 	firstRow, rows int
 	places         []place
@@ -69,7 +69,13 @@ type block struct {
 	keys           [][]int32 // by group, in the codes of the reader
 	numbers        packedNumbers
 	marks          decimalMarks
-	err            error
+}
+
+// A job is a batch, and what became of it.
+type job struct {
+	batch  batch
+	blocks []*block
+	err    error
 }
 
 // A place says that a row of a block, and those after it, lie on consecutive lines from this one.
@@ -78,14 +84,16 @@ type place struct{ row, line int }
 // Read reads every row. Of several errors, it returns the one that comes first in the file.
 func (t *Table) Read(request Request) (*Data, error) {
 	d := &Data{unit: t.unit, numbers: len(request.Numbers)}
-	readers := t.run(request, d)
+	jobs, readers := t.run(request)
 	var marks decimalMarks
-	for _, b := range d.blocks {
-		if b.err != nil {
-			return nil, b.err
+	for _, j := range jobs {
+		if j.err != nil {
+			return nil, j.err
 		}
-		b.firstRow, d.Rows = d.Rows, d.Rows+b.rows
-		marks.merge(b.marks)
+		for _, b := range j.blocks {
+			b.firstRow, d.Rows, d.blocks = d.Rows, d.Rows+b.rows, append(d.blocks, b)
+			marks.merge(b.marks)
+		}
 	}
 	if err := marks.check(t.delimiter); err != nil {
 		return nil, err
@@ -96,42 +104,38 @@ func (t *Table) Read(request Request) (*Data, error) {
 	return d, nil
 }
 
-// run fills d's blocks.
-func (t *Table) run(request Request, d *Data) []*reader {
+// run does the batches up to the first that fails, and perhaps a few more.
+func (t *Table) run(request Request) (jobs []*job, readers []*reader) {
 	const mostReaders = 16 // each has dictionaries of its own
-	type job struct {
-		batch
-		*block
-	}
-	jobs := make(chan job)
+	queue, slots := make(chan *job), newSlots(len(t.Columns), request)
 	var failed atomic.Bool
 	var running sync.WaitGroup
-	readers := make([]*reader, min(runtime.GOMAXPROCS(0), mostReaders))
-	slots := newSlots(len(t.Columns), request)
-	for i := range readers {
+	for range min(runtime.GOMAXPROCS(0), mostReaders) {
 		r := &reader{dictionaries: make([]dictionary, len(request.Keys))}
-		readers[i] = r
+		readers = append(readers, r)
 		running.Go(func() {
 			s := newSink(t, request, slots, r)
-			for j := range jobs {
-				if j.err = s.fill(j.block, j.batch); j.err != nil {
+			for j := range queue {
+				if j.err = j.batch(s); j.err != nil {
 					failed.Store(true)
 				}
+				s.endBlock()
+				j.blocks, s.blocks = s.blocks, nil
 			}
 		})
 	}
 	for next, err := range t.batches {
-		d.blocks = append(d.blocks, &block{err: err})
-		if err != nil {
+		j := &job{batch: next, err: err}
+		if jobs = append(jobs, j); err != nil {
 			break
 		}
-		if jobs <- (job{next, d.blocks[len(d.blocks)-1]}); failed.Load() {
+		if queue <- j; failed.Load() {
 			break
 		}
 	}
-	close(jobs)
+	close(queue)
 	running.Wait()
-	return readers
+	return jobs, readers
 }
 
 // Place names a row as an error should: "line 7".
