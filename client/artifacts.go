@@ -16,7 +16,7 @@ import (
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
 )
 
-// UploadGraph uploads a .npz or .gsg file, unless the cluster has it. Give the artifact's digest,
+// UploadGraph uploads a graph in one file, unless the cluster has it. Give the artifact's digest,
 // or a name, as a spec's Graph. A file that is no graph fails the jobs that use it.
 func (c *Client) UploadGraph(ctx context.Context, path string) (spec.Artifact, error) {
 	return c.uploadFile(ctx, spec.GraphArtifact, path)

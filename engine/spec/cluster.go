@@ -30,7 +30,7 @@ type ArtifactKind uint8
 
 // The values of ArtifactKind.
 const (
-	GraphArtifact     ArtifactKind = iota // a .gsg or .npz file
+	GraphArtifact     ArtifactKind = iota // a graph in any format of one file
 	SurrogateArtifact                     // a .npy matrix of features × classes
 )
 

@@ -18,7 +18,7 @@ func demoCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			fmt.Fprint(a.out.prose(), `This generates a graph shaped like a citation network, trains a surrogate on it, and runs Nettack
 on a cluster inside this process. A margin is the lead of a node's class: below zero, it is misclassified.
-For a graph of your own: graphsiege attack FILE.npz
+For a graph of your own: graphsiege attack FILE
 
 `)
 			return a.run(cmd.Context(), func(context.Context) (err error) {
