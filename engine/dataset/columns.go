@@ -37,9 +37,11 @@ const (
 // A tableStyle is what the format around a node table says about it.
 type tableStyle struct {
 	labelNames        vocabulary // beyond the usual ones
+	attributes        vocabulary // names of columns that are no features
 	textIsAttribute   bool       // and never a category
 	featuresElsewhere bool
 	quiet             bool                 // the uses of the columns go without saying
+	nodes             int                  // that the edges name
 	isNode            func(id string) bool // whether an edge names it
 }
 
@@ -58,8 +60,13 @@ func planColumns(t *table.Table, want NodeColumns, style tableStyle) (*columnPla
 		return nil, err
 	}
 	if want.ID == "" {
-		p.claim(asID, p.guessID(style.isNode)...)
+		id, err := p.guessID(style)
+		if err != nil {
+			return nil, err
+		}
+		p.claim(asID, id...)
 	}
+	p.claim(asAttribute, style.attributes.in(t)...)
 	p.claimByName(want.Label == "", style)
 	if len(want.Features) > 0 || style.featuresElsewhere {
 		for i := range p.uses {
@@ -98,7 +105,7 @@ func (p *columnPlan) readPrefixes() {
 		if rest, found := strings.CutPrefix(name, attributePrefix); found {
 			name, p.uses[i] = rest, asAttribute
 		} else if rest, found := strings.CutPrefix(name, featurePrefix); found {
-			name, p.uses[i] = rest, asFeature
+			name, p.uses[i], p.chosen[i] = rest, asFeature, true
 		}
 		p.Columns[i].Name = name
 	}
@@ -131,7 +138,7 @@ func (p *columnPlan) choose(want NodeColumns) error {
 				return err
 			}
 			for _, i := range columns {
-				if p.chosen[i] && p.uses[i] != option.use && (p.uses[i] != asFeature || option.use != asCategory) {
+				if flagOf[i] != "" && p.uses[i] != option.use && (p.uses[i] != asFeature || option.use != asCategory) {
 					return fmt.Errorf("column %.40q is given to both --%s and --%s", p.Columns[i].Name, flagOf[i], option.flag)
 				}
 				p.uses[i], p.chosen[i], flagOf[i] = option.use, true, option.flag
@@ -141,31 +148,49 @@ func (p *columnPlan) choose(want NodeColumns) error {
 	return nil
 }
 
-// guessID returns the column of ids, or none if they are row numbers. Without a telling name, that
-// is the first whose cells differ and are mostly named by edges.
-func (p *columnPlan) guessID(isNode func(string) bool) []int {
+// guessID returns the column of ids, or none if they are row numbers.
+func (p *columnPlan) guessID(style tableStyle) ([]int, error) {
 	if named := p.free(idNames.in(p.Table)); len(named) > 0 {
-		return named[:1]
+		return named[:1], nil
 	}
-	var index []int
+	first := slices.IndexFunc(p.Columns, func(c table.Column) bool { return strings.Join(c.Sample, "") != "" })
+	var fit []int
 	for _, i := range p.with(undecided) {
-		column, distinct, named := p.Columns[i], map[string]bool{}, 0
-		for _, cell := range column.Sample {
-			if distinct[cell] = true; isNode(sheet.Unescape(cell)) {
-				named++
-			}
-		}
-		rows := len(column.Sample)
-		switch {
-		case p.Named && labelNames.has(column.Name), len(distinct) < rows-(rows+5)/10:
-		case 2*named <= rows && (i > 0 || named == 0 || len(distinct) < rows || column.Numeric && !countsRows(column)):
-		case p.Named && indexNames.has(column.Name):
-			index = []int{i} // unless a later column has real ids
-		default:
-			return []int{i}
+		isTwin := func(j int) bool { return slices.Equal(p.Columns[i].Sample, p.Columns[j].Sample) }
+		if len(fit) < 2 && p.couldHoldIDs(i, i == first, style) && !slices.ContainsFunc(fit, isTwin) {
+			fit = append(fit, i)
 		}
 	}
-	return index
+	// Any column of different whole numbers can look like ids. Only the first is trusted to be.
+	switch {
+	case len(fit) == 0:
+		return nil, nil
+	case len(fit) > 1 && isIndex(p.Table, fit[0]):
+		return nil, fmt.Errorf("both column %d and %.40q could hold the ids; give --id-column", fit[0]+1, p.Columns[fit[1]].Name)
+	case fit[0] != first && p.Columns[fit[0]].Numeric && !isIndex(p.Table, fit[0]) && style.isNode("0"):
+		return nil, fmt.Errorf("the ids could be column %.40q or the row numbers; give --id-column, with none for row numbers", p.Columns[fit[0]].Name)
+	default:
+		return fit[:1], nil
+	}
+}
+
+// couldHoldIDs reports whether a column's cells differ, and are mostly named by edges.
+func (p *columnPlan) couldHoldIDs(i int, isFirst bool, style tableStyle) bool {
+	column, named := p.Columns[i], 0
+	for _, cell := range column.Sample {
+		if style.isNode(sheet.Unescape(cell)) {
+			named++
+		}
+	}
+	rows, different := len(column.Sample), len(distinct(column))
+	switch {
+	case p.Named && labelNames.has(column.Name), different < rows-(rows+5)/10:
+		return false
+	case isFirst: // many nodes may be without edges
+		return 2*named > rows || named > 0 && different == rows && (!column.Numeric || countsRows(column))
+	default:
+		return 2*named > rows && (rows == table.SampleRows || 10*named >= 9*style.nodes)
+	}
 }
 
 // foreignKey matches names such as user_id and userID. Such numbers measure nothing.
@@ -187,26 +212,29 @@ func (p *columnPlan) claimByName(wantLabel bool, style tableStyle) {
 	for _, i := range slices.Concat(labelNames, style.labelNames).in(p.Table) {
 		if wantLabel {
 			p.claim(asLabelIfFit, i)
-		} else if !isCoordinate(p.Columns[i].Name) {
+		} else if !p.isCoordinate(i) {
 			p.claim(asAttribute, i) // it may be another name for the label, or another thing to predict
 		}
 	}
 	p.claim(asSplit, slices.Concat(splitNames, slices.Concat(maskNames[:]...)).in(p.Table)...)
 	for i, column := range p.Columns {
-		if i == 0 && indexNames.has(column.Name) && (column.Name == "" || countsRows(column)) {
+		if isIndex(p.Table, i) {
 			p.claim(dropped, i)
-		} else if idNames.has(column.Name) || foreignKey.MatchString(column.Name) {
+		} else if idNames.has(column.Name) || foreignKey.MatchString(column.Name) || strings.HasSuffix(fold(column.Name), "id") && isSerial(column) {
 			p.claim(asAttribute, i)
 		}
 	}
 }
 
-func isCoordinate(name string) bool { return fold(name) == "y" }
+// isCoordinate reports whether a column is a y beside an x.
+func (p *columnPlan) isCoordinate(i int) bool {
+	return fold(p.Columns[i].Name) == "y" && len(words("x").in(p.Table)) > 0
+}
 
 // isPlainName reports whether a column of that name is read as any other.
 func isPlainName(name string) bool {
-	special := slices.Concat(idNames, labelNames, splitNames, indexNames, slices.Concat(maskNames[:]...))
-	return !special.has(name) && !foreignKey.MatchString(name) && !strings.Contains(name, ":") && !table.IsNumber(name)
+	special := slices.Concat(idNames, labelNames, splitNames, words("index level0"), slices.Concat(maskNames[:]...))
+	return !special.has(name) && name != "X" && name != "X.1" && !strings.HasSuffix(fold(name), "id") && !unnamed.MatchString(name) && !strings.Contains(name, ":") && !table.IsNumber(name)
 }
 
 // checkNames refuses two columns of one name and use, as from a join gone wrong.

@@ -52,40 +52,59 @@ func (doc *document) draft(opts Options) (*draft, error) {
 	if len(doc.edgeExtras.values) > 0 {
 		d.remark("Left out of the edges: %s.", abridge(doc.edgeExtras.values))
 	}
-	describesNodes := len(t.Columns) > 1
-	names := opts.ID
-	if opts.ID = documentID; !describesNodes && opts.NodesFile != "" {
-		opts.NodeColumns, names = NodeColumns{ID: documentID}, "" // they are meant for that file
+	if opts.NodesFile != "" { // the options are meant for that file
+		opts = Options{NodesFile: opts.NodesFile}
 	}
-	if names != "" {
+	names := cmp.Or(opts.ID, nameColumn(t, opts.NodesFile != ""))
+	if opts.ID = documentID; names != documentID {
 		opts.Attributes = append(slices.Clone(opts.Attributes), names)
+		opts.LabelsFile = "" // it speaks of the nodes as they will be called
 	}
-	nodes, err := readNodes(t, opts, tableStyle{labelNames: words("value"), textIsAttribute: true})
+	style := tableStyle{labelNames: words("value"), textIsAttribute: true}
+	if len(words("r g b").in(t)) == 3 { // Gephi's colours, which mostly show the class
+		style.attributes = words("x y z r g b size")
+	}
+	nodes, err := readNodes(t, opts, style)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.join(nodes, "which the file does not list"); err != nil {
 		return nil, err
 	}
-	d.tookNodeColumns = describesNodes
-	if names != "" {
+	if names != documentID {
 		column, _ := findColumn(t, "id-column", names) // readNodes has found it
-		return d, d.renameNodes(t.Columns[column].Name)
+		err = d.renameNodes(t.Columns[column].Name)
 	}
-	return d, nil
+	d.tookNodeColumns = opts.NodesFile == "" || len(d.Attributes) > 0
+	return d, err
 }
 
-// renameNodes makes an attribute the ids. NetworkX writes a node's own name as its label.
+// nameColumn returns the column whose values other files call the nodes by. NetworkX numbers the
+// nodes of a GML file afresh, and writes their own names as the label. Where those are numbers too,
+// the two would be mistaken for each other.
+func nameColumn(t *table.Table, joinsTable bool) string {
+	i := slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Name == "label" })
+	if i > 0 && graph.AreIndices(t.Columns[0].Sample) && (isSerial(t.Columns[i]) || joinsTable && len(t.Columns) == 2 && !t.Columns[i].Numeric) {
+		return "label"
+	}
+	return documentID
+}
+
+// renameNodes makes an attribute the ids.
 func (d *draft) renameNodes(attribute string) error {
 	i := slices.IndexFunc(d.Attributes, func(a graph.Attribute) bool { return a.Name == attribute })
 	if i < 0 {
 		return errors.New("--id-column must name one attribute")
 	}
-	if v := slices.Index(d.Attributes[i].Values, ""); v >= 0 {
-		return fmt.Errorf("--id-column: node %.40q has no %.40q", d.id(v), attribute)
+	seen := make(map[string]bool, d.Nodes)
+	for v, name := range d.Attributes[i].Values {
+		if name == "" || seen[name] {
+			return fmt.Errorf("node %.40q has no %.40q of its own to serve as its id; --id-column '%s' keeps the file's", d.id(v), attribute, documentID)
+		}
+		seen[name] = true
 	}
 	d.IDs = d.Attributes[i].Values
 	d.Attributes = slices.Delete(d.Attributes, i, i+1)
 	d.remark("The ids are those of %.40q.", attribute)
-	return nil
+	return d.orderByRowNumber()
 }

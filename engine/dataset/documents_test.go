@@ -1,6 +1,7 @@
 package dataset_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -50,6 +51,22 @@ func TestGMLAndGraphML(t *testing.T) {
 func TestGMLListsAreFeatures(t *testing.T) {
 	g, _ := read(t, saveText(t, "graph [ node [ id 0 x 1 x 0 y 1 ] node [ id 1 x 0.5 x 2 y 0 ] node [ id 2 x 1 x 1 y 0 ] ]"), dataset.Options{})
 	equal(t, "graph", features(g)+" "+labels(g), "[1 0] [0.5 2] [1 1] [0 1] 1 0 0")
+}
+
+func TestNetworkXsNumbersAreTheIDs(t *testing.T) {
+	path := saveText(t, `graph [ node [ id 0 label "2" ] node [ id 1 label "0" ] node [ id 2 label "1" ] edge [ source 0 target 1 ] ]`)
+	g, _ := read(t, path, dataset.Options{NodesFile: saveText(t, "id,label\n0,a\n1,b\n2,a\n")})
+	equal(t, "graph", edgesByID(g)+" "+labels(g), "0-2 [a b] 0 1 0")
+	g, _ = read(t, saveText(t, "0,1\n1,2\n"), dataset.Options{AdjacencyFile: path})
+	equal(t, "as other edges", edgesByID(g), "0-2")
+	matrix := save(t, npy[float32]("<f4", "(3, 1)", 5, 6, 7))
+	_, _, err := dataset.ReadGraph(path, dataset.Options{FeaturesFile: matrix})
+	wantInvalid(t, err, matrix, "another order")
+}
+
+func TestGephisDrawingIsNoFeature(t *testing.T) {
+	g, _ := read(t, saveText(t, "graph [ node [ id 1 x 1 y 1 r 9 g 0 b 0 age 3 ] node [ id 2 x 2 y 1 r 0 g 9 b 0 age 4 ] ]"), dataset.Options{})
+	equal(t, "features and classes", fmt.Sprint(featureNames(g), g.Classes()), "age[]")
 }
 
 func TestMatrixMarket(t *testing.T) {

@@ -17,12 +17,15 @@ type draft struct {
 	// listed holds the edges until some file says which nodes there are.
 	listed *edgeList
 
+	idColumn string // of the table that IDs come from
+
 	undirected bool // the format lists an edge once for both directions
 	matrix     bool // the ids only count the rows
+	takesRows  bool // an array has been joined row by row
 	reordered  bool // the nodes have left the order of their table
 
 	// These record the options that have found a use.
-	splitChosen, tookNodeFiles, tookNodeColumns, tookEdgeColumns bool
+	splitChosen, tookNodeFiles, tookLabels, tookNodeColumns, tookEdgeColumns bool
 }
 
 // countsPositions reports whether the file knows its nodes only by their order.
@@ -46,6 +49,9 @@ func (d *draft) finish(opts Options) (*graph.Graph, Report, error) {
 }
 
 func (d *draft) refuseUnused(opts Options) error {
+	if d.tookLabels {
+		opts.Label = ""
+	}
 	switch {
 	case !d.tookNodeColumns && !(Options{NodeColumns: opts.NodeColumns}).IsZero():
 		return errors.New("the flags for a node table's columns do not apply, as there is no such table; give one with --nodes")
@@ -63,7 +69,7 @@ func (d *draft) build() (*graph.Graph, error) {
 		return d.built, nil
 	}
 	if d.listed != nil {
-		if err := d.listed.checkAlone(&d.Report); err != nil {
+		if err := d.checkAlone(); err != nil {
 			return nil, inFile(d.name, err)
 		}
 		d.Arcs, d.listed = d.listed.arcs(0), nil

@@ -1,9 +1,8 @@
 package dataset
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -20,7 +19,11 @@ type edgeList struct {
 }
 
 func readEdgeList(in *input, opts Options) (*draft, error) {
-	t, err := openTable(in, table.Hints{Header: opts.Header, IsName: nameTest(sourceNames, targetNames, weightNames, idNames, opts.Ends)})
+	if bytes.HasPrefix(head(in.text(), 8), []byte("% bip")) {
+		return nil, errors.New("line 1: KONECT numbers each side of a bipartite graph from 1, so two nodes share an id; give the sides different ids, and remove this line")
+	}
+	telling := slices.DeleteFunc(slices.Concat(sourceNames, targetNames, weightNames, idNames), idLikeNames.has)
+	t, err := openTable(in, table.Hints{Header: opts.Header, IsName: nameTest(telling, opts.Ends)})
 	if err != nil {
 		return nil, err
 	}
@@ -45,57 +48,6 @@ func readEdgeList(in *input, opts Options) (*draft, error) {
 		d.remark("Left out of the edge list: %s.", abridge(unread))
 	}
 	return d, d.readEdges(t, ends, weight)
-}
-
-// findEnds returns the two columns of nodes.
-func findEnds(t *table.Table, given []string) ([]int, error) {
-	if len(given) > 0 {
-		if len(given) != 2 {
-			return nil, errors.New("--edge-columns takes two columns")
-		}
-		source, sourceErr := findColumn(t, "edge-columns", given[0])
-		target, targetErr := findColumn(t, "edge-columns", given[1])
-		if err := cmp.Or(sourceErr, targetErr); err != nil || source != target {
-			return []int{source, target}, err
-		}
-		return nil, errors.New("--edge-columns names one column twice")
-	}
-	sources, targets := sourceNames.in(t), targetNames.in(t)
-	if len(sources) > 0 && len(targets) > 0 {
-		return []int{sources[0], targets[0]}, nil
-	}
-
-	var columns []int
-	for i := range t.Columns {
-		if !isBlank(t, i) {
-			columns = append(columns, i)
-		}
-	}
-	if len(columns) > 2 && t.Named && indexNames.has(t.Columns[columns[0]].Name) {
-		columns = columns[1:]
-	}
-	const widestUnnamed = 4 // two nodes, a weight and a time
-	switch {
-	case len(columns) < 2:
-		return nil, errors.New("this is in no known format: an edge list has two columns or more, and this has one")
-	case len(columns) > widestUnnamed, t.Named && weightNames.has(t.Columns[columns[1]].Name), len(columns) > 2 && countsRows(t.Columns[columns[0]]),
-		t.Named && idNames.has(t.Columns[columns[0]].Name) && (len(columns) > 2 || labelNames.has(t.Columns[columns[1]].Name)):
-		return nil, fmt.Errorf("it is unclear which of the columns %s are an edge's nodes; give --edge-columns or, if this is a node table, give it with --nodes", listColumns(t))
-	default:
-		return columns[:2], nil
-	}
-}
-
-// countsRows reports whether a column begins 0, 1, 2 or 1, 2, 3, for longer than a toy graph would.
-func countsRows(column table.Column) bool {
-	const beyondChance = 10
-	for i := 1; i < len(column.Sample); i++ {
-		previous, _ := table.ParseNumber(column.Sample[i-1])
-		if x, _ := table.ParseNumber(column.Sample[i]); x != previous+1 {
-			return false
-		}
-	}
-	return len(column.Sample) >= beyondChance
 }
 
 // readEdges gives d the edges of a table, and the nodes that they name. Weight holds a column or none.
@@ -131,12 +83,13 @@ func (e *edgeList) arcs(firstRow int) []int32 {
 }
 
 // checkAlone looks for rows that are no edges, when no list of nodes is there to show them up.
-func (e *edgeList) checkAlone(report *Report) error {
+func (d *draft) checkAlone() error {
+	e := d.listed
 	if len(e.Codes) == 0 {
 		return errors.New("the file lists no edges")
 	}
-	if first := e.Codes[:2]; e.doubtful && !slices.ContainsFunc(e.Codes[2:], func(code int32) bool { return slices.Contains(first, code) }) {
-		return e.errorAt(0, "it is unclear whether %.40q and %.40q are nodes or name the columns; give --edge-header on or off", e.Text(0), e.Text(1))
+	if err := d.settleFirstRow(); err != nil {
+		return err
 	}
 	words := 0
 	for _, id := range e.Values {
@@ -146,10 +99,31 @@ func (e *edgeList) checkAlone(report *Report) error {
 	}
 	const rare = 20
 	numbers := len(e.Values) - words
-	if words == 0 || numbers <= words {
+	if words == 0 {
 		return nil
 	}
-	report.remark("Most ids are whole numbers, but %d of the %d are not.", words, len(e.Values))
+	if numbers <= words { // NA is also Namibia
+		if missing := e.refuse(table.IsMissing, "%q"); missing != nil {
+			d.remark("Read as a node, not as a missing value: %v.", missing)
+		}
+		return nil
+	}
+	d.remark("Most ids are whole numbers, but %d of the %d are not.", words, len(e.Values))
 	return e.refuse(func(id string) bool { return !isDigits(id) && (rare*words <= numbers || table.IsMissing(id)) },
 		"%.40q is not a whole number, as nearly all other ids are; if it is a node, list the nodes with --nodes")
+}
+
+// settleFirstRow takes a row that may be a header for an edge if other edges name its nodes.
+func (d *draft) settleFirstRow() error {
+	e := d.listed
+	first := e.Codes[:2]
+	const toyRows = 10
+	switch numbers := isDigits(e.Text(0)); {
+	case !e.doubtful, numbers && e.data.Rows < toyRows:
+	case !slices.ContainsFunc(e.Codes[2:], func(code int32) bool { return slices.Contains(first, code) }):
+		return e.errorAt(0, "it is unclear whether %.40q and %.40q are nodes or name the columns; give --edge-header on or off", e.Text(0), e.Text(1))
+	case numbers && !slices.Contains(first, e.Codes[2]):
+		d.remark("Read the first row, 0 and 1, as an edge; if it is the header of pandas, give --edge-header on.")
+	}
+	return nil
 }

@@ -44,6 +44,8 @@ func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
 		"row names of R":           "\"a\" \"b\"\n\"1\" 1 12\n\"2\" 12 30\n\"3\" 30 1\n",
 		"other column order":       "year,dst,kind,src\n2001,12,a,1\n2002,30,b,12\n2003,1,a,30\n",
 		"NetworkX":                 "1 12 {}\n12 30 {'weight': 2, 'kind': 'a b'}\n30 1 {}\n",
+		"prefixed names":           "time,from_address,toAddress\n7,1,12\n8,12,30\n9,30,1\n",
+		"saved twice":              ",Unnamed: 0,a,b\n0,2,1,12\n1,0,12,30\n2,1,30,1\n",
 		"two files joined":         "source,target\n1,12\nsource,target\n12,30\n30,1\n",
 		"a note over two lines":    "source,target,note\n1,12,\"a\n7,8\"\n12,30,\"say \"\"hi\"\"\"\n30,1,5\" disk\n",
 	} {
@@ -59,12 +61,14 @@ func TestIDsStayAsWritten(t *testing.T) {
 	for text, want := range map[string]string{
 		"007,7\n7,08\n": "7-08 7-007",
 		"9007199254740993,9007199254740992\n-4,9007199254740992\n": "-4-9007199254740992 9007199254740992-9007199254740993",
-		"1.0,1.1\n1.1,1.10\n":                "1.0-1.1 1.1-1.10",
-		"12e3,NA\nNA,Ann Lee\n":              "NA-12e3 NA-Ann Lee",
-		"\"#go\",\"a,b\"\n\"a,b\",\"'=x\"\n": "=x-a,b #go-a,b",
-		"u,v\nv,w\n":                         "u-v v-w",
-		"PAR1,PAR2\nPAR2,PAR3\n":             "PAR1-PAR2 PAR2-PAR3",
-		"999999999,1000000000\n":             "999999999-1000000000",
+		"1.0,1.1\n1.1,1.10\n":                 "1.0-1.1 1.1-1.10",
+		"12e3,NA\nNA,Ann Lee\n":               "NA-12e3 NA-Ann Lee",
+		"\"#go\",\"a,b\"\n\"a,b\",\"'=x\"\n":  "=x-a,b #go-a,b",
+		"source,target\nsource,a\n":           "a-source",
+		",person,friend\n0,ann,bo\n1,bo,cy\n": "bo-cy bo-ann",
+		"u,v\nv,w\n":                          "u-v v-w",
+		"PAR1,PAR2\nPAR2,PAR3\n":              "PAR1-PAR2 PAR2-PAR3",
+		"999999999,1000000000\n":              "999999999-1000000000",
 	} {
 		g, _ := read(t, saveText(t, text), dataset.Options{})
 		equal(t, text, edgesByID(g), want)
@@ -94,6 +98,13 @@ func TestBadEdgeLists(t *testing.T) {
 		"id,label\n1,a\n2,b\n":                  "give it with --nodes",
 		"0,1,1,0,1\n1,0,0,1,1\n":                "give --edge-columns",
 		rows(12, func(i int) string { return fmt.Sprint(i, ",5,", i%3) }): "give --edge-columns",
+		"a -> b\nb -> c\nc -> a\n":                                        "give --edge-columns",
+		"1 pp 2\n2 pp 3\n":                                                "give --edge-columns",
+		"edge_id,a,b\n7,1,2\n":                                            "give --edge-columns",
+		",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n":                             "give --edge-columns",
+		"user1,user2\nuser3,user4\n":                                      "give --edge-header",
+		"0,1\n" + rows(12, func(i int) string { return fmt.Sprint(100+i, ",", 101+i) }): "give --edge-header",
+		"% bip unweighted\n1 1\n1 2\n":   "bipartite",
 		"source,target\n":                "lists no edges",
 		"# nothing\n":                    "no rows",
 		"1\n2\n":                         "two columns or more",

@@ -28,7 +28,7 @@ func (d *draft) addFeatureLists(path string) error {
 		return err
 	}
 	if d.listed != nil { // a node with features and no edge is a node too
-		if err := d.listed.checkAlone(&d.Report); err != nil {
+		if err := d.checkAlone(); err != nil {
 			return inFile(d.name, err)
 		}
 		ids, find := slices.Clone(d.IDs), finder(d.Nodes, d.IDs)

@@ -59,6 +59,8 @@ func TestOGBNodeTask(t *testing.T) {
 		equal(t, "graph", strings.Join([]string{edgesByID(g), features(g), labels(g), roles(g), attributes(g)}, " | "),
 			"0-2 1-2 | [0 1] [1 -0.5] [2 0] [3 2] | [4 10] 0 1 -1 0 | [1 1 3 2] | year: 2013 2015 2013 2020")
 	}
+	narrow, _ := read(t, dir, dataset.Options{NodeColumns: dataset.NodeColumns{Drop: []string{"1"}}})
+	equal(t, "features but the first", features(narrow), "[1] [-0.5] [0] [2]")
 	tasks := ogb.with("raw/node-label.csv.gz", "0,1\n0,0\n1,1\n1,0\n").write(t)
 	g, _ := read(t, tasks, dataset.Options{NodeColumns: dataset.NodeColumns{Label: "2"}})
 	equal(t, "labels of the second task", labels(g), "[0 1] 1 0 1 0")
@@ -95,6 +97,14 @@ func TestGeomGCNWithListsOfIDsAndSeveralSplits(t *testing.T) {
 	g, report := read(t, dir, dataset.Options{SplitIndex: 1})
 	equal(t, "graph", strings.Join([]string{edgesByID(g), features(g), labels(g), roles(g)}, " | "), "0-2 | [0 1 0] [0 1 1] [1 0 1] | [0 1] 0 1 1 | [0 1 3]")
 	wantNote(t, report, "one of 2")
+}
+
+func TestFolderOfTables(t *testing.T) {
+	g, report := read(t, files{
+		"edges.csv": friendships, "features.csv": "id,age\nann,3\nbo,4\ncy,5\n", "labels.csv": "id,label\ncy,x\nann,y\n", "split.csv": "a\n",
+	}.write(t), dataset.Options{})
+	equal(t, "graph", features(g)+" "+labels(g), "[3] [4] [5] [x y] 1 -1 0")
+	wantNote(t, report, `Did not read "split.csv"`)
 }
 
 func TestFoldersThatAreUnclear(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/numpy"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 )
@@ -61,16 +60,20 @@ func (d *draft) adoptNodes(nodes int, ids []string, lacks string) error {
 	if err != nil {
 		return err
 	}
-	parallel.For(len(arcs), 1<<16, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			arcs[i] = place[arcs[i]]
-		}
-	})
+	renumber(arcs, place)
 	d.Nodes, d.IDs, d.Arcs, d.Starts, d.Ends, d.listed = nodes, ids, arcs, nil, nil, nil
 	return nil
 }
 
 const absent = -1
+
+func renumber(arcs, place []int32) {
+	parallel.For(len(arcs), 1<<16, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			arcs[i] = place[arcs[i]]
+		}
+	})
+}
 
 // arcsAmong returns the arcs, once it has made sure that no node will go missing.
 func (d *draft) arcsAmong(place []int32, lacks string) ([]int32, error) {
@@ -117,29 +120,32 @@ func (d *draft) addNodeFiles(opts Options, style tableStyle) error {
 			return err
 		}
 	}
-	if opts.LabelsFile != "" {
-		if d.built != nil || d.Labels != nil {
-			return inFile(d.name, errors.New("--labels does not apply: the graph describes its nodes itself"))
-		}
-		return d.addRows(opts.LabelsFile, func(rows *draft, in *input) error { return rows.readLabelArray(in, opts) })
+	if opts.LabelsFile == "" || d.tookLabels {
+		return nil
 	}
-	return nil
+	if d.built != nil || d.Labels != nil {
+		return inFile(d.name, errors.New("--labels does not apply: the graph describes its nodes itself"))
+	}
+	return d.addLabels(opts)
 }
 
-func (d *draft) addNodeTable(opts Options, style tableStyle) error {
+// nodesFor tells a table's style which nodes there are.
+func (d *draft) nodesFor(style tableStyle) tableStyle {
 	find := finder(d.Nodes, d.IDs)
-	style.isNode = func(id string) bool {
+	style.nodes, style.isNode = d.Nodes, func(id string) bool {
 		_, found := find(id)
 		return found
 	}
-	if opts.LabelsFile != "" && opts.Label == "" {
-		opts.Label = none
-	}
+	return style
+}
+
+func (d *draft) addNodeTable(opts Options, style tableStyle) error {
+	style = d.nodesFor(style)
 	nodes, err := readFile(opts.NodesFile, func(in *input) (*draft, error) { return readNodeTable(in, opts, style) })
 	if err != nil {
 		return err
 	}
-	lacks := fmt.Sprintf("which %s does not list", filepath.Base(opts.NodesFile))
+	lacks := fmt.Sprintf("which %s does not list in its column of ids, %.40q", filepath.Base(opts.NodesFile), nodes.idColumn)
 	if nodes.IDs == nil {
 		if lacks = fmt.Sprintf("but %s has no column of ids and its rows count from 0 to %d; give --id-column", filepath.Base(opts.NodesFile), nodes.Nodes-1); d.countsPositions() {
 			nodes.IDs = d.IDs
@@ -157,7 +163,7 @@ func (d *draft) join(nodes *draft, lacks string) error {
 		return err
 	}
 	d.takeColumns(nodes)
-	d.reordered, d.tookNodeColumns = nodes.reordered, true
+	d.reordered, d.tookLabels, d.tookNodeColumns = nodes.reordered, nodes.tookLabels, true
 	return nil
 }
 
@@ -175,37 +181,25 @@ func (d *draft) takeColumns(other *draft) {
 	d.Attributes, d.Remarks = append(d.Attributes, other.Attributes...), append(d.Remarks, other.Remarks...)
 }
 
-func (d *draft) addFeatures(path string) error {
-	isJSON, err := readFile(path, func(in *input) (bool, error) { return opening(jsonOpening)(in), nil })
-	switch {
-	case err != nil:
-		return err
-	case isJSON:
-		return d.addFeatureLists(path)
-	default:
-		return d.addRows(path, (*draft).readFeatureArray)
-	}
-}
-
-// addRows reads an array with a row for each node. If nothing has listed the nodes, its rows do.
-func (d *draft) addRows(path string, read func(rows *draft, in *input) error) error {
-	rows := new(draft)
-	if d.listed == nil {
-		rows.Nodes = d.Nodes
-	}
-	_, err := readFile(path, func(in *input) (*draft, error) {
-		if !in.begins(npyMagic) && !in.begins(numpy.ArchiveMagic) {
-			return nil, errors.New("this is not a NumPy array, or JSON lists of features; a table goes with --nodes")
+// orderByRowNumber sorts nodes whose ids are 0 to N−1 in some other order. Splits, matrices and
+// exports count positions, and everyone takes those to be such ids.
+func (d *draft) orderByRowNumber() error {
+	find, place, rowOf := finder(d.Nodes, nil), make([]int32, len(d.IDs)), make([]int32, len(d.IDs))
+	for row, id := range d.IDs {
+		v, found := find(id)
+		if !found || !isDigits(id) {
+			return nil
 		}
-		if d.reordered {
-			return nil, errors.New("it is unclear whether the rows follow the ids or the node table, which lists them in another order; sort the table by id")
-		}
-		return rows, read(rows, in)
-	})
-	if err == nil && d.listed != nil {
-		lacks := fmt.Sprintf("but the rows of %s count from 0 to %d; list their ids with --nodes", filepath.Base(path), rows.Nodes-1)
-		err = inFile(d.name, d.adoptNodes(rows.Nodes, nil, lacks))
+		place[row], rowOf[v] = v, int32(row)
 	}
-	d.takeColumns(rows)
-	return err
+	if slices.IsSorted(place) {
+		return nil
+	}
+	if d.takesRows {
+		return errUnclearRows
+	}
+	d.PickNodes(rowOf)
+	renumber(d.Arcs, place)
+	d.reordered = true
+	return nil
 }

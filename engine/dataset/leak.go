@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 // withoutCopiesOfLabel drops the columns that follow from the label, such as its number, its name
@@ -15,39 +16,33 @@ func (n *nodeTable) withoutCopiesOfLabel(sources []source) []source {
 	if n.nodes.Labels == nil {
 		return sources
 	}
-	suspects := slices.DeleteFunc(slices.Clone(sources), func(s source) bool { return n.chosen[s.column] })
-	// Each class's first row sets what the others must have.
-	firstNumbers, firstRow := make([][]float32, len(n.nodes.Classes)), make([]int, len(n.nodes.Classes))
-	sizes := make([]int, len(n.nodes.Classes))
-	cell := func(s source, numbers []float32, row int) uint32 {
-		if s.encoding != nil {
-			return uint32(s.codes[row])
+	var suspects []suspect
+	for _, s := range sources {
+		if !n.chosen[s.column] {
+			suspects = append(suspects, suspect{s, slices.Repeat([]uint32{noValue}, len(n.nodes.Classes))})
 		}
-		return math.Float32bits(numbers[s.number])
 	}
+	sizes := make([]int, len(n.nodes.Classes))
 	for row, numbers := range n.data.Numbers() {
-		class := n.nodes.Labels[row]
-		if class == graph.NoLabel {
-			continue
+		if class := n.nodes.Labels[row]; class != graph.NoLabel {
+			sizes[class]++
+			suspects = slices.DeleteFunc(suspects, func(s suspect) bool { return !s.agrees(class, s.cell(row, numbers)) })
 		}
-		if sizes[class]++; sizes[class] == 1 {
-			firstNumbers[class], firstRow[class] = slices.Clone(numbers), row
-		}
-		suspects = slices.DeleteFunc(suspects, func(s source) bool {
-			return cell(s, numbers, row) != cell(s, firstNumbers[class], firstRow[class])
-		})
 		if len(suspects) == 0 {
 			return sources
 		}
 	}
 
-	label := fold(n.Columns[n.with(asLabel)[0]].Name)
+	label := "label"
+	for _, i := range n.with(asLabel) {
+		label = fold(n.Columns[i].Name)
+	}
 	var copies []string
 	for _, s := range suspects {
 		nodesOfValue := map[uint32]int{}
-		for class, size := range sizes {
-			if size > 0 {
-				nodesOfValue[cell(s, firstNumbers[class], firstRow[class])] += size
+		for class, value := range s.ofClass {
+			if value != noValue {
+				nodesOfValue[value] += sizes[class]
 			}
 		}
 		name := n.Columns[s.column].Name
@@ -62,6 +57,33 @@ func (n *nodeTable) withoutCopiesOfLabel(sources []source) []source {
 		n.nodes.remark("Kept %s out of the features, for following from the label; --feature-columns overrides that.", abridge(copies))
 	}
 	return slices.DeleteFunc(sources, func(s source) bool { return n.uses[s.column] == dropped || n.uses[s.column] == asAttribute })
+}
+
+// A suspect is a column that has so far had one value in each class, or none.
+type suspect struct {
+	source
+	ofClass []uint32
+}
+
+// noValue is the bits of a NaN, and of the code of an empty cell.
+const noValue = math.MaxUint32
+
+func (s suspect) cell(row int, numbers []float32) uint32 {
+	if s.encoding == nil {
+		if x := numbers[s.number]; x == x {
+			return math.Float32bits(x)
+		}
+	} else if code := s.Codes[row]; code != table.Empty && !table.IsMissing(s.Values[code]) {
+		return uint32(code)
+	}
+	return noValue
+}
+
+func (s suspect) agrees(class int32, value uint32) bool {
+	if s.ofClass[class] == noValue {
+		s.ofClass[class] = value
+	}
+	return value == noValue || value == s.ofClass[class]
 }
 
 // tellsApart reports whether a column that is the same throughout each class is so by more than

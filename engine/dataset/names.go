@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,15 +22,60 @@ var (
 		"node1 id1 nodea nodeid1 user1 protein1 txid1 citing follower")
 	targetNames = words("target dst dest destination to v tail end endid targetid dstid toid targetnode dstnode tonode tonodeid " +
 		"node2 id2 nodeb nodeid2 user2 protein2 txid2 cited followee")
+	// These could as well be ids, and so do not make a row of words the header.
+	idLikeNames = words("u v node1 node2 nodea nodeb user1 user2 protein1 protein2")
 	weightNames = words("weight weights edgeweight")
 
 	idNames    = words("id nodeid node vertexid vertex")
 	labelNames = words("label labels class classlabel nodelabel target y")
 	splitNames = words("split")
 	maskNames  = [...]vocabulary{graph.Train: words("trainmask"), graph.Validation: words("valmask validmask"), graph.Test: words("testmask")}
-	// indexNames are what pandas and R call the row numbers that they add.
-	indexNames = append(words("unnamed0 indexlevel0 index"), "")
 )
+
+var (
+	// These match from_address and targetNode, but not topic.
+	sourcePrefix = regexp.MustCompile(`^(?i:source|src|from)[_ .A-Z-]`)
+	targetPrefix = regexp.MustCompile(`^(?i:target|dst|to)[_ .A-Z-]`)
+	// unnamed matches what pandas and R call a column of row numbers that had no name.
+	unnamed = regexp.MustCompile(`^(|Unnamed: [\d.]+|__index_level_\d+__|\.\.\.\d+)$`)
+)
+
+// isIndex reports whether a column holds the row numbers that a data frame once had.
+func isIndex(t *table.Table, i int) bool {
+	switch column := t.Columns[i]; {
+	case !t.Named:
+		return false
+	case words("index level0").has(column.Name):
+		return isSerial(column)
+	default:
+		return unnamed.MatchString(column.Name) || (column.Name == "X" || column.Name == "X.1") && countsRows(column)
+	}
+}
+
+// isSerial reports whether a column begins with whole numbers that all differ.
+func isSerial(column table.Column) bool {
+	return len(distinct(column)) == len(column.Sample) && !slices.ContainsFunc(column.Sample, func(cell string) bool { return !isDigits(cell) })
+}
+
+func distinct(column table.Column) map[string]bool {
+	cells := make(map[string]bool, len(column.Sample))
+	for _, cell := range column.Sample {
+		cells[cell] = true
+	}
+	return cells
+}
+
+// countsRows reports whether a column begins 0, 1, 2 or 1, 2, 3, for longer than a toy graph would.
+func countsRows(column table.Column) bool {
+	const beyondChance = 10
+	for i := 1; i < len(column.Sample); i++ {
+		previous, _ := table.ParseNumber(column.Sample[i-1])
+		if x, _ := table.ParseNumber(column.Sample[i]); x != previous+1 {
+			return false
+		}
+	}
+	return len(column.Sample) >= beyondChance
+}
 
 // fold keeps a name's letters and digits, in lower case.
 func fold(name string) string {

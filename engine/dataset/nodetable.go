@@ -38,7 +38,11 @@ func readNodeTable(in *input, opts Options, style tableStyle) (*draft, error) {
 }
 
 func readNodes(t *table.Table, opts Options, style tableStyle) (*draft, error) {
-	plan, err := planColumns(t, opts.NodeColumns, style)
+	want := opts.NodeColumns
+	if opts.LabelsFile != "" {
+		want.Label = none
+	}
+	plan, err := planColumns(t, want, style)
 	if err != nil {
 		return nil, err
 	}
@@ -52,8 +56,7 @@ func readNodes(t *table.Table, opts Options, style tableStyle) (*draft, error) {
 	if !style.quiet {
 		n.describe()
 	}
-	n.nodes.orderByRowNumber()
-	return n.nodes, nil
+	return n.nodes, n.nodes.orderByRowNumber()
 }
 
 func (n *nodeTable) read() (err error) {
@@ -84,6 +87,9 @@ func (n *nodeTable) read() (err error) {
 const notNumbersFix = "correct it, or give the column to --category-columns, --attribute-columns or --drop-columns"
 
 func (n *nodeTable) takeIDs() error {
+	if n.Doubtful && len(n.with(asID)) == 0 {
+		return n.data.Errorf(0, "it is unclear whether this row is a node or the header that pandas writes; name the columns, or add a column of ids")
+	}
 	for _, i := range n.with(asID) {
 		ids := n.keys[i]
 		if err := ids.checkIDs(); err != nil {
@@ -96,7 +102,7 @@ func (n *nodeTable) takeIDs() error {
 			}
 			firstRow[code] = row + 1
 		}
-		n.nodes.IDs = ids.Texts()
+		n.nodes.IDs, n.nodes.idColumn = ids.Texts(), ids.name
 		if last := n.data.Rows - 1; n.style.isNode != nil && isFooter(n.nodes.IDs, n.style.isNode) {
 			return ids.errorAt(last, "%.40q is the only id that is no number, and no edge names it; remove this row if it is a total", ids.Text(last))
 		}
@@ -111,6 +117,9 @@ func isFooter(ids []string, isNode func(string) bool) bool {
 }
 
 func (n *nodeTable) takeLabels() error {
+	if n.opts.LabelsFile != "" { // now, so that copies of them are kept out of the features
+		return n.nodes.addLabels(n.opts)
+	}
 	if err := n.settleLabel(); err != nil {
 		return err
 	}
@@ -130,12 +139,12 @@ func (n *nodeTable) takeLabels() error {
 // settleLabel chooses among the columns whose name suggests a label.
 func (n *nodeTable) settleLabel() error {
 	candidates := n.with(asLabelIfFit)
-	fit := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool {
-		k := n.keys[i]
-		areNames := len(k.Values) == n.data.Rows && (len(candidates) > 1 || n.style.textIsAttribute)
-		return areNames || !k.repeats() || slices.ContainsFunc(k.Values, fraction.MatchString) || len(k.Values) == 0
-	})
-	if others := slices.DeleteFunc(slices.Clone(fit), func(i int) bool { return isCoordinate(n.keys[i].name) }); len(others) > 0 {
+	if len(candidates) == 1 && len(n.opts.Classes) > 0 {
+		n.uses[candidates[0]] = asLabel
+		return nil
+	}
+	fit := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !n.holdsClasses(n.keys[i], len(candidates) > 1) })
+	if others := slices.DeleteFunc(slices.Clone(fit), n.isCoordinate); len(others) > 0 {
 		fit = others
 	}
 	if len(fit) > 1 {
@@ -145,13 +154,28 @@ func (n *nodeTable) settleLabel() error {
 		switch {
 		case slices.Contains(fit, i):
 			n.uses[i] = asLabel
-		case isCoordinate(n.keys[i].name) && len(n.opts.Features) == 0 && !n.style.featuresElsewhere:
+		case n.isCoordinate(i) && len(n.opts.Features) == 0 && !n.style.featuresElsewhere:
 			n.uses[i] = undecided
 		default:
-			n.uses[i] = asAttribute
+			if n.uses[i] = asAttribute; len(fit) == 0 && !n.style.textIsAttribute {
+				n.nodes.remark("Column %.40q seems to hold names or measurements, not classes; --label-column overrides that.", n.keys[i].name)
+			}
 		}
 	}
 	return nil
+}
+
+// holdsClasses tells classes from names, which Gephi and GML call labels, and from measurements.
+func (n *nodeTable) holdsClasses(k *keyColumn, hasRival bool) bool {
+	const toyRows = 3
+	switch values, rows := len(k.Values), len(k.Codes); {
+	case values == 0, values == rows && (hasRival || n.style.textIsAttribute || rows > toyRows && !isDigits(k.Values[0])):
+		return false
+	case slices.ContainsFunc(k.Values, fraction.MatchString):
+		return values < rows && k.repeats() && fold(k.name) == "label"
+	default:
+		return k.repeats() || fold(k.name) == "label" && 10*values < 9*rows
+	}
 }
 
 // repeats reports whether the column has few enough values to be classes or categories, not names.
@@ -202,10 +226,10 @@ func (n *nodeTable) takeSplit() error {
 
 // takeAttributes keeps the text of categories too, so that results can be grouped by them.
 func (n *nodeTable) takeAttributes() {
+	kept := map[string]bool{}
 	for i, u := range n.uses {
-		name := n.Columns[i].Name
-		kept := func(a graph.Attribute) bool { return a.Name == name }
-		if (u == asAttribute || u == asCategory) && !slices.ContainsFunc(n.nodes.Attributes, kept) {
+		if name := n.Columns[i].Name; (u == asAttribute || u == asCategory) && !kept[name] {
+			kept[name] = true
 			n.nodes.Attributes = append(n.nodes.Attributes, graph.Attribute{Name: name, Values: n.keys[i].Texts()})
 		}
 	}
@@ -234,20 +258,4 @@ func (n *nodeTable) describe() {
 		}
 	}
 	n.nodes.remark("The nodes' columns are %s.", strings.Join(parts, "; "))
-}
-
-// orderByRowNumber sorts nodes whose ids are 0 to N−1 in some other order. Splits, matrices and
-// exports count positions, and everyone takes those to be such ids.
-func (d *draft) orderByRowNumber() {
-	find, rowOf := finder(d.Nodes, nil), make([]int32, len(d.IDs))
-	for row, id := range d.IDs {
-		v, found := find(id)
-		if !found || !isDigits(id) {
-			return
-		}
-		rowOf[v] = int32(row)
-	}
-	if d.reordered = !slices.IsSorted(rowOf); d.reordered {
-		d.PickNodes(rowOf)
-	}
 }

@@ -75,7 +75,7 @@ func TestUserChoosesTheColumns(t *testing.T) {
 func TestIDsOfANodeTable(t *testing.T) {
 	for table, want := range map[string]string{
 		"size,label\n5,a\n5,b\n7,a\n":              "0 1 2: [5] [5] [7]",
-		"label,size,paper\na,5,2\nb,6,0\na,6,1\n":  "0 1 2: [6] [6] [5]",
+		"paper,label,size\n2,a,5\n0,b,6\n1,a,6\n":  "0 1 2: [6] [6] [5]",
 		"id,size\n2.0,5\n1.0,6\n7.0,8\n0.0,7\n":    "2 1 7 0: [5] [6] [8] [7]",
 		"2 0.5 a\n0 1.5 b\n1 2.5 a\n":              "0 1 2: [1.5] [2.5] [0.5]",
 		"id,x\n0,\"[1, 0.5]\"\n1,[0 2]\n2,[3 4]\n": "0 1 2: [1 0.5] [0 2] [3 4]",
@@ -86,6 +86,8 @@ func TestIDsOfANodeTable(t *testing.T) {
 }
 
 func TestNodeTableSettlesADoubtfulHeader(t *testing.T) {
+	g, _ := readTables(t, "u v\nw x\n", "id\nu\nv\nw\nx\n", dataset.NodeColumns{})
+	equal(t, "edges of nodes with the names of columns", edgesByID(g), "u-v w-x")
 	for _, edges := range []string{"who,whom\nann,bo\ncy,di\n", "ann,bo\ncy,di\n"} {
 		g, _ := readTables(t, edges, people, dataset.NodeColumns{})
 		equal(t, edges, edgesByID(g), "ann-bo cy-di")
@@ -129,6 +131,46 @@ func TestLabelDoesNotLeak(t *testing.T) {
 	equal(t, "features of a tiny table", featureNames(g), "x")
 }
 
+func TestLabelsOfAnotherFileDoNotLeak(t *testing.T) {
+	const nodes = 40
+	table := "id,size,club\n0,0,\n" + rows(nodes-1, func(i int) string { return fmt.Sprintf("%d,%d,club%d", i+1, i%7, (i+1)%2) })
+	classes := make([]int64, nodes)
+	for v := range classes {
+		classes[v] = int64(v % 2)
+	}
+	for _, labelsFile := range []string{
+		save(t, ints(classes...)),
+		saveText(t, "node,class\n"+rows(nodes-3, func(i int) string { return fmt.Sprint(nodes-1-i, ",", classes[nodes-1-i]) })),
+	} {
+		g, _, _, err := tryTables(t, ring(nodes), table, dataset.Options{LabelsFile: labelsFile})
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, "features, and two labels", fmt.Sprint(featureNames(g), g.Label(4), g.Label(39)), "size0 1")
+	}
+}
+
+func TestRowNumbersAreNoFeatures(t *testing.T) {
+	for _, name := range []string{"Unnamed: 0", "__index_level_0__", "index", "X", "userid"} {
+		table := "id,size," + name + "\n" + rows(12, func(i int) string { return fmt.Sprint(i, ",", i%3, ",", 100+i) })
+		g, _ := readTables(t, ring(12), table, dataset.NodeColumns{})
+		equal(t, "features beside "+name, featureNames(g), "size")
+	}
+}
+
+func TestHeaderOfPandasAboveFloats(t *testing.T) {
+	g, _ := readTables(t, ring(12), "0,1\n"+rows(12, func(i int) string { return fmt.Sprintf("%d.5,%d.0", i, i%2) }), dataset.NodeColumns{Label: "last"})
+	equal(t, "graph", fmt.Sprint(g.Info()), "{12 12 1 2}")
+}
+
+func TestNamesAreNoClasses(t *testing.T) {
+	g, report := readTables(t, friendships, "Id,Label\nann,Ann\nbo,Bo\ncy,Cy\ndi,Di\n", dataset.NodeColumns{})
+	equal(t, "classes", len(g.Classes()), 0)
+	wantNote(t, report, `Column "Label" seems to hold names`)
+	g, _ = readTables(t, ring(34), "id,label\n"+rows(34, func(i int) string { return fmt.Sprint(i, ",", i%20) }), dataset.NodeColumns{})
+	equal(t, "small classes", len(g.Classes()), 20)
+}
+
 func TestSplitColumns(t *testing.T) {
 	for _, table := range []string{
 		"id,x,Split\n0,1,train\n1,2,Valid\n2,3,test\n3,4,\n",
@@ -166,6 +208,10 @@ func TestBadNodeTables(t *testing.T) {
 		{table: "id,split\n0,train\n1,tset\n2,val\n", words: `line 3: "tset" in column "split" is no part of a split`},
 		{table: "id,train_mask,test_mask\n0,1,0\n1,1,1\n2,0,1\n", words: "line 3: the node is in two parts"},
 		{table: "id,x\n" + ring(12) + "Total,66\n", words: "line 14: \"Total\" is the only id that is no number"},
+		{table: "label,size,paper\na,5,2\nb,6,0\na,6,1\n", words: `the ids could be column "paper" or the row numbers`},
+		{table: ",rank,label\n0,2,a\n1,0,b\n2,1,a\n", words: `both column 1 and "rank" could hold the ids`},
+		{table: "0,1,2\n5,5,1\n5,6,0\n7,7,1\n", words: "line 1: it is unclear whether this row is a node or the header"},
+		{table: "id,Class,y\n0,a,1\n1,b,1\n2,a,0\n", words: `both "Class" and "y" could be the label`},
 		{table: "id,x\n", words: "lists no nodes"},
 		{table: "id,x\n0,1\n", columns: columns{Label: "party"}, words: `--label-column: there is no column "party"; the columns are "id", "x"`},
 		{table: "id,x\n0,1\n", columns: columns{Label: "x", Features: []string{"x"}}, words: "both --label-column and --feature-columns"},
@@ -208,7 +254,7 @@ func TestFeaturesAndLabelsFromOtherFiles(t *testing.T) {
 	wantNote(t, report, "No features are listed for 1 node")
 
 	_, _, _, err := tryTables(t, "2,0\n", "id,label\n3,a\n2,b\n1,a\n0,b\n", dataset.Options{FeaturesFile: matrix})
-	wantInvalid(t, err, matrix, "sort the table by id")
+	wantInvalid(t, err, matrix, "sort that list by id")
 	outside := saveText(t, "0,1\n1,4\n")
 	_, _, err = dataset.ReadGraph(outside, dataset.Options{FeaturesFile: matrix})
 	wantInvalid(t, err, outside, `line 2: an edge names node "4"`)

@@ -105,13 +105,18 @@ func (d *draft) checkOGBCounts(raw folder, nodes int) error {
 func (d *draft) addOGBColumns(path string, opts Options) error {
 	name, _, _ := strings.Cut(strings.ToLower(filepath.Base(path))[len("node-"):], ".")
 	nodes, err := readHeadless(path, func(t *table.Table) (*draft, error) {
-		want := NodeColumns{ID: none, Label: none, MissingAs: opts.MissingAs}
+		want := NodeColumns{ID: none, Label: none}
 		switch {
+		case opts.ID != "":
+			return nil, errors.New("--id-column does not apply: the ids are the row numbers")
+		case name == "feat":
+			want = opts.NodeColumns
+			want.ID, want.Label = none, none
 		case name == "label" && len(t.Columns) > 1 && opts.Label == "":
 			return nil, fmt.Errorf("the file has labels for %d tasks; choose one with --label-column, from 1", len(t.Columns))
 		case name == "label":
 			want.Label = cmp.Or(opts.Label, "1")
-		case name != "feat":
+		default:
 			t.Columns[0].Name, want.Attributes = name, []string{name}
 		}
 		nodes, err := readNodes(t, Options{NodeColumns: want, Classes: opts.Classes}, tableStyle{featuresElsewhere: name != "feat", quiet: true})

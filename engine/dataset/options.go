@@ -13,7 +13,7 @@ import (
 // is. Errors call an option by its flag.
 type Options struct {
 	// NodesFile, FeaturesFile and LabelsFile add to a graph that has only edges: a table of nodes,
-	// a .npy matrix or JSON lists of feature ids, and a .npy vector.
+	// a .npy matrix or JSON lists of feature ids, and a .npy vector or a table.
 	NodesFile, FeaturesFile, LabelsFile string
 	NodeColumns
 	EdgeColumns

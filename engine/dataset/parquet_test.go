@@ -59,6 +59,13 @@ func TestParquetTables(t *testing.T) {
 	}
 }
 
+func TestParquetRangeIndexOfPandas(t *testing.T) {
+	type node struct{ Size float64 }
+	reversed := parquet.KeyValueMetadata("pandas", `{"index_columns": [{"kind": "range", "name": null, "start": 2, "stop": -1, "step": -1}]}`)
+	g, _ := read(t, saveText(t, "0,1\n1,2\n"), dataset.Options{NodesFile: saveText(t, parquetOf([]node{{2.5}, {1.5}, {0.5}}, reversed))})
+	equal(t, "features", features(g), "[0.5] [1.5] [2.5]")
+}
+
 func TestBadParquet(t *testing.T) {
 	sound := parquetOf(parquetEdges)
 	type wide struct{ Src, Dst string }

@@ -16,7 +16,7 @@ type source struct {
 	// Either it was read as numbers, of which it is this one in a row, or it has an encoding.
 	number int
 	*encoding
-	codes []int32
+	table.Keys
 }
 
 func (s *source) features() int {
@@ -38,7 +38,7 @@ func (n *nodeTable) takeFeatures() error {
 				return err
 			}
 			if e != nil {
-				sources = append(sources, source{column: i, encoding: e, codes: n.keys[i].Codes})
+				sources = append(sources, source{column: i, encoding: e, Keys: n.keys[i].Keys})
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func (n *nodeTable) featureNames(sources []source) (names []string) {
 func (n *nodeTable) fillFeatures(sources []source, width int) error {
 	nonZeros := n.data.NonZeros()
 	for _, s := range sources {
-		for _, code := range s.codes {
+		for _, code := range s.Codes {
 			nonZeros += len(s.of(code))
 		}
 	}
@@ -93,7 +93,7 @@ func (n *nodeTable) fillFeatures(sources []source, width int) error {
 			s := &sources[i]
 			entries := []entry{{}}
 			if s.encoding != nil {
-				entries = s.of(s.codes[row])
+				entries = s.of(s.Codes[row])
 			} else {
 				entries[0].value = numbers[s.number]
 			}

@@ -63,7 +63,7 @@ func sniff(head []byte, line int) dialect {
 func tryDelimiter(head []byte, line int, delimiter byte) dialect {
 	d := dialect{delimiter: delimiter}
 	votes := map[int]int{}
-	for s := newScanner(delimiter, head, line); s.more() && len(d.rows) < sampleRows; {
+	for s := newScanner(delimiter, head, line); s.more() && len(d.rows) < SampleRows; {
 		r := row{start: s.at}
 		err := s.next()
 		r.line, r.raw = s.rowLine, string(s.raw)

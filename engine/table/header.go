@@ -20,7 +20,7 @@ type Hints struct {
 	LinesBefore int
 	// IsName reports whether a cell is a likely name for a column.
 	IsName func(cell string) bool
-	// IsValue, if set, reports whether a cell is known to be data. It resolves all doubt.
+	// IsValue, if set, reports whether a cell is known to be data. It resolves doubt about a row of words.
 	IsValue func(cell string) bool
 }
 
@@ -103,8 +103,12 @@ func (d dialect) judge(i int, hints Hints) (isHeader, doubtful bool) {
 	switch {
 	case hints.Header != spec.Auto:
 		return hints.Header == spec.On, false
-	case words > 0 && numbers == 0, countsColumns(cells):
+	case numbers == 0 && (words > 0 || hints.namesIn(d.rows[i]) >= 2 || cells[0] == "" && t.Columns[0].Numeric):
 		return true, false
+	case countsColumns(cells):
+		const beyondChance = 5
+		isHeader = cells[0] == "" || len(cells) >= beyondChance || slices.ContainsFunc(t.Columns, alwaysHasDecimals)
+		return isHeader, !isHeader
 	case d.recurs(i) && words == 0:
 		return false, false
 	case hints.namesIn(d.rows[i]) > 0:
@@ -120,17 +124,21 @@ func (d dialect) judge(i int, hints Hints) (isHeader, doubtful bool) {
 
 // countsColumns recognises the header that pandas writes for columns without names.
 func countsColumns(cells []string) bool {
-	const beyondChance = 5
-	indexed := cells[0] == ""
-	if indexed {
-		cells = cells[1:]
+	if cells[0] == "" && len(cells) > 1 {
+		return cells[1] == "0" && (len(cells) == 2 || countsColumns(cells[1:]))
 	}
 	for i, cell := range cells {
 		if cell != strconv.Itoa(i) {
 			return false
 		}
 	}
-	return indexed || len(cells) >= beyondChance
+	return len(cells) >= 2
+}
+
+// alwaysHasDecimals reports whether a column was written as floats, which a 0 or 1 above it was not.
+func alwaysHasDecimals(c Column) bool {
+	const beyondChance = 10
+	return c.Numeric && len(c.Sample) >= beyondChance && !slices.ContainsFunc(c.Sample, func(cell string) bool { return !strings.ContainsAny(cell, ".,") })
 }
 
 // recurs reports whether a word of the row comes again in another below it, as no name would.

@@ -24,6 +24,7 @@ type leaf struct {
 type parquetTable struct {
 	Table
 	leaves []leaf
+	index  *rangeIndex // the first column, if not nil
 	// text is charged for each cell, since a dictionary repeats a long one at no cost to the file.
 	text *budget
 }
@@ -35,7 +36,7 @@ func OpenParquet(data []byte) (_ *Table, err error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &parquetTable{Table: Table{unit: "row"}, text: newBudget(len(data))}
+	t := &parquetTable{Table: Table{unit: "row"}, text: newBudget(len(data)), index: findRangeIndex(file)}
 	for _, path := range file.Schema().Columns() {
 		column, _ := file.Schema().Lookup(path...)
 		l := leaf{name: strings.Join(path, "."), decode: decoderFor(column.Node.Type()), list: column.MaxRepetitionLevel > 0}
@@ -109,7 +110,7 @@ func textBytes(rows []parquet.Row) (total int64) {
 func (t *parquetTable) sample(file *parquet.File) error {
 	var rows []parquet.Row
 	for _, group := range file.RowGroups() {
-		err := t.eachRow(group, int64(sampleRows-len(rows)), func(row parquet.Row) error {
+		err := t.eachRow(group, int64(SampleRows-len(rows)), func(row parquet.Row) error {
 			rows = append(rows, row.Clone())
 			return nil
 		})
@@ -119,6 +120,12 @@ func (t *parquetTable) sample(file *parquet.File) error {
 	}
 	cells := make([][]string, len(rows))
 	var names []string
+	if t.index != nil {
+		names = append(names, t.index.Name)
+		for r := range cells {
+			cells[r] = append(cells[r], fmt.Sprint(t.index.at(r)))
+		}
+	}
 	for i := range t.leaves {
 		l := &t.leaves[i]
 		lists := make([][]parquet.Value, len(rows))
@@ -198,7 +205,11 @@ func (t *parquetTable) readGroup(group parquet.RowGroup, number int, s *sink) (e
 		if s.work.rows*len(t.Columns) >= cellsPerBlock {
 			s.endBlock()
 		}
-		s.beginRow(number)
+		if s.beginRow(number); t.index != nil {
+			if err := s.integer(0, t.index.at(number-1)); err != nil {
+				return err
+			}
+		}
 		number++
 		for i := range t.leaves {
 			var values []parquet.Value

@@ -58,7 +58,7 @@ func (r *Records) Table() (*Table, error) {
 		return nil, fmt.Errorf("%d different attributes, which few of the %d elements have, are over the limit", len(r.names), len(r.rows))
 	}
 	t := &Table{unit: "line"}
-	sample := make([][]string, min(len(r.rows), sampleRows))
+	sample := make([][]string, min(len(r.rows), SampleRows))
 	for i := range sample {
 		sample[i] = r.row(nil, i)
 	}

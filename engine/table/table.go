@@ -178,8 +178,8 @@ func (d *Data) NonZeros() (count int) {
 	return count
 }
 
-// sampleRows is how many rows describe a table's columns.
-const sampleRows = 200
+// SampleRows is how many rows describe a table's columns.
+const SampleRows = 200
 
 // describe fills in the columns from their names, which may be nil, and from the first rows.
 func (t *Table) describe(width int, names []string, rows [][]string) {

@@ -22,7 +22,7 @@ func addGraphFlags(flags *pflag.FlagSet, options *dataset.Options) {
 	flags.BoolVar(&options.Binarize, "binarize", false, "set every feature that is not zero to 1")
 	flags.StringVar(&options.NodesFile, "nodes", "", "a `TABLE` of ids, features and labels, for a graph that has only edges")
 	flags.StringVar(&options.FeaturesFile, "features", "", "a `FILE` of features: .npy, a sparse .npz, or JSON lists of feature ids")
-	flags.StringVar(&options.LabelsFile, "labels", "", "a .npy `FILE` with a label for each node")
+	flags.StringVar(&options.LabelsFile, "labels", "", "a `FILE` of labels: a .npy vector, or a table of ids and labels")
 	flags.StringVar(&options.ID, "id-column", "", "the node table's `COLUMN` of ids, by name or position from 1; none for row numbers")
 	flags.StringVar(&options.Label, "label-column", "", "the node table's `COLUMN` of classes, or none")
 	flags.StringSliceVar(&options.Features, "feature-columns", nil, "make features of only these `COLUMNS`, and keep the rest as attributes")
