@@ -48,7 +48,7 @@ func TestBombsAreRefusedBeforeTheyAreUnpacked(t *testing.T) {
 		"node_ids":    withBomb(arrays{"edges": ints()}, "node_ids", "|S1", long, 'a', mebibytes),
 		"adj_matrix":  withBomb(nil, "adj_matrix", "|O", "()", 0, mebibytes),
 	} {
-		t.Run(key, func(t *testing.T) { refuseCheaply(t, file, key+": the arrays unpack to more than") })
+		t.Run(key, func(t *testing.T) { refuseCheaply(t, file, key+": the content unpacks to more than") })
 	}
 }
 
@@ -65,6 +65,6 @@ func TestHighlyCompressedDenseFeatures(t *testing.T) {
 	t.Run("other numbers meet the limit", func(t *testing.T) {
 		path := save(t, withBomb(pathGraph(), "x", "|u1", shape, 2, mebibytes))
 		_, _, err := dataset.ReadGraph(path, dataset.Options{})
-		wantInvalid(t, err, path, "x: the arrays unpack to more than")
+		wantInvalid(t, err, path, "x: the content unpacks to more than")
 	})
 }

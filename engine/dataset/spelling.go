@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/sheet"
 	"github.com/graphsiege/graphsiege/engine/spec"
 	"github.com/graphsiege/graphsiege/engine/table"
@@ -31,9 +32,11 @@ func (k *keyColumn) rewrite(change func(string) string) {
 		return
 	}
 	names := make([]string, len(k.Values))
-	for i, value := range k.Values {
-		names[i] = change(value)
-	}
+	parallel.For(len(names), 1<<12, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			names[i] = change(k.Values[i])
+		}
+	})
 	k.Rename(names)
 }
 
@@ -83,6 +86,17 @@ var (
 	shortened = regexp.MustCompile(`^\d(?:[.,](\d{1,10}))?[eE]\+(1[1-9]|[2-9]\d)$`)
 )
 
+// These look at a byte or two first, since a regular expression is slow for a million ids.
+
+func isFraction(text string) bool {
+	return text != "" && text[0] <= '9' && !strings.ContainsAny(text, "eE") && fraction.MatchString(text)
+}
+
+func isShortened(text string) bool {
+	const exponent = len("+14")
+	return len(text) > exponent && text[len(text)-exponent] == '+' && text[len(text)-2] != '0' && shortened.MatchString(text)
+}
+
 // respell writes whole numbers plainly, unless the values are names such as 1.0, 1.1 and 1.2.
 func (k *keyColumn) respell() error {
 	plain := 0
@@ -94,16 +108,14 @@ func (k *keyColumn) respell() error {
 	if plain == len(k.Values) {
 		return nil
 	}
-	mayBeFloat := func(value string) bool { return value[0] <= '9' && strings.ContainsAny(value, ".,+") }
-	if err := k.refuse(func(value string) bool { return mayBeFloat(value) && shortened.MatchString(value) },
-		"%s has lost digits, as a spreadsheet shortens long numbers; save the column as text"); err != nil {
+	if err := k.refuse(isShortened, "%s has lost digits, as a spreadsheet shortens long numbers; save the column as text"); err != nil {
 		return err
 	}
 	if err := k.refuse(func(value string) bool { return plain > 0 && value[0] <= '9' && inThousands.MatchString(value) },
 		"it is unclear whether %q is in the thousands; save whole numbers without separators"); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(k.Values, func(value string) bool { return mayBeFloat(value) && fraction.MatchString(value) }) {
+	if slices.ContainsFunc(k.Values, isFraction) {
 		return k.refuse(func(value string) bool {
 			_, twin := slices.BinarySearchFunc(k.Values, asWhole(value), graph.CompareIDs)
 			return twin && asWhole(value) != value

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
 // A leaf is one of Parquet's columns. A list of numbers whose length never changes is as many
@@ -26,7 +28,7 @@ type parquetTable struct {
 	leaves []leaf
 	index  *rangeIndex // the first column, if not nil
 	// text is charged for each cell, since a dictionary repeats a long one at no cost to the file.
-	text *budget
+	text *unpack.Budget
 }
 
 // OpenParquet opens a Parquet file. The data must stay until the table is read.
@@ -36,7 +38,7 @@ func OpenParquet(data []byte) (_ *Table, err error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &parquetTable{Table: Table{unit: "row"}, text: newBudget(len(data)), index: findRangeIndex(file)}
+	t := &parquetTable{Table: Table{unit: "row"}, text: unpack.NewBudget(int64(len(data)), unpackRatio), index: findRangeIndex(file)}
 	for _, path := range file.Schema().Columns() {
 		column, _ := file.Schema().Lookup(path...)
 		l := leaf{name: strings.Join(path, "."), decode: decoderFor(column.Node.Type()), list: column.MaxRepetitionLevel > 0}
@@ -82,7 +84,7 @@ func (t *parquetTable) eachRow(group parquet.RowGroup, limit int64, visit func(p
 		if n == 0 || err != nil && !errors.Is(err, io.EOF) {
 			return parquetDamage(errors.Join(err, errors.New("rows are missing")))
 		}
-		if err := t.text.spend(textBytes(buffer[:n])); err != nil {
+		if err := t.text.Reserve(textBytes(buffer[:n]), 1); err != nil {
 			return err
 		}
 		for _, row := range buffer[:n] {
@@ -95,11 +97,11 @@ func (t *parquetTable) eachRow(group parquet.RowGroup, limit int64, visit func(p
 	return nil
 }
 
-func textBytes(rows []parquet.Row) (total int64) {
+func textBytes(rows []parquet.Row) (total int) {
 	for _, row := range rows {
 		for i := range row {
 			if row[i].Kind() == parquet.ByteArray {
-				total += int64(len(row[i].ByteArray()))
+				total += len(row[i].ByteArray())
 			}
 		}
 	}

@@ -4,34 +4,17 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
-// A Parquet file may unpack to unpackAllowance bytes, plus unpackRatio for each of its own. A value
-// counts as 4 bytes or more, however well a run of them packs.
-const unpackAllowance, unpackRatio = 128 << 20, 256
-
-// A budget is the bytes that a file may still unpack to. It is safe for concurrent use.
-type budget struct {
-	limit int64
-	spent atomic.Int64
-}
-
-func newBudget(fileBytes int) *budget {
-	return &budget{limit: unpackAllowance + unpackRatio*int64(fileBytes)}
-}
-
-func (b *budget) spend(bytes int64) error {
-	if b.spent.Add(bytes) > b.limit {
-		return fmt.Errorf("the table unpacks to more than %d bytes, the limit for a file of this size; save it without compression or a dictionary", b.limit)
-	}
-	return nil
-}
+// unpackRatio is the memory that each byte of a file may come to. A value counts as 4 bytes or
+// more, however well a run of them packs.
+const unpackRatio = 256
 
 // OpenParquetFile first compares what a file claims with its size, since the library allocates on trust.
 func OpenParquetFile(data []byte) (*parquet.File, error) {
@@ -49,14 +32,14 @@ func OpenParquetFile(data []byte) (*parquet.File, error) {
 	if err != nil {
 		return nil, parquetDamage(err)
 	}
-	allowed := newBudget(len(data))
+	allowed := unpack.NewBudget(int64(len(data)), unpackRatio)
 	for _, group := range file.Metadata().RowGroups {
 		for _, column := range group.Columns {
 			size, err := unpackedBytes(data, &column.MetaData)
 			if err != nil {
 				return nil, parquetDamage(err)
 			}
-			if err := allowed.spend(size); err != nil {
+			if err := allowed.Reserve(int(size), 1); err != nil {
 				return nil, err
 			}
 		}

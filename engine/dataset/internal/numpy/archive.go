@@ -10,10 +10,15 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
 // ArchiveMagic opens a .npz file.
 const ArchiveMagic = "PK\x03\x04"
+
+// unpackRatio is the memory that each byte of a file may come to.
+const unpackRatio = 64
 
 // maxDeflateRatio is the most that DEFLATE can achieve: 258 bytes from 2 bits.
 const maxDeflateRatio = 1032
@@ -22,7 +27,7 @@ const maxDeflateRatio = 1032
 type Archive struct {
 	keys    []string
 	members map[string]*member
-	budget  *budget
+	budget  *unpack.Budget
 }
 
 type member struct {
@@ -31,7 +36,7 @@ type member struct {
 	read atomic.Bool
 }
 
-func newArchive(b *budget) *Archive { return &Archive{members: map[string]*member{}, budget: b} }
+func newArchive(b *unpack.Budget) *Archive { return &Archive{members: map[string]*member{}, budget: b} }
 
 func (z *Archive) add(key string, open func(use func(*Array) error) error) {
 	if !z.Has(key) {
@@ -43,7 +48,7 @@ func (z *Archive) add(key string, open func(use func(*Array) error) error) {
 // Open reads the directory of a .npz file. A .npy file is an archive of one array, whose key is "".
 // The memory that may be taken grows with sizeOnDisk, which is less than the size of a gzipped file.
 func Open(file *io.SectionReader, sizeOnDisk int64) (*Archive, error) {
-	z := newArchive(newBudget(sizeOnDisk))
+	z := newArchive(unpack.NewBudget(sizeOnDisk, unpackRatio))
 	var opening [len(ArchiveMagic)]byte
 	if n, _ := file.ReadAt(opening[:], 0); string(opening[:n]) != ArchiveMagic { // Read will say what is wrong
 		z.add("", func(use func(*Array) error) error {
@@ -157,4 +162,4 @@ func (z *Archive) Elements() (total int64) {
 }
 
 // Reserve counts memory that the caller will take against the file's limit.
-func (z *Archive) Reserve(count, bytesEach int) error { return z.budget.reserve(count, bytesEach) }
+func (z *Archive) Reserve(count, bytesEach int) error { return z.budget.Reserve(count, bytesEach) }

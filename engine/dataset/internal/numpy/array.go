@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
 // chunkBytes is little enough for a chunk to stay in cache from its reading to its conversion.
@@ -21,19 +23,19 @@ type Array struct {
 	Header
 	Len    int
 	data   io.Reader
-	budget *budget
+	budget *unpack.Budget
 }
 
 // OpenArray reads the header of a .npy file of the given size, and checks that the two agree.
 func OpenArray(r io.Reader, size int64) (*Array, error) {
-	a, err := openArray(r, size, newBudget(size))
+	a, err := openArray(r, size, unpack.NewBudget(size, unpackRatio))
 	if err == nil && a.IsPickled() {
 		return nil, errPickled
 	}
 	return a, err
 }
 
-func openArray(r io.Reader, size int64, b *budget) (*Array, error) {
+func openArray(r io.Reader, size int64, b *unpack.Budget) (*Array, error) {
 	rest := &io.LimitedReader{R: r, N: size}
 	h, err := readHeader(rest)
 	if err != nil {
@@ -42,7 +44,7 @@ func openArray(r io.Reader, size int64, b *budget) (*Array, error) {
 	return newArray(h, r, rest.N, b)
 }
 
-func newArray(h Header, data io.Reader, size int64, b *budget) (*Array, error) {
+func newArray(h Header, data io.Reader, size int64, b *unpack.Budget) (*Array, error) {
 	if claimed := h.Shape.elements() * float64(h.dtype.size); claimed != float64(size) && !h.IsPickled() {
 		return nil, fmt.Errorf("the header claims shape %.80v, which takes %.15g bytes, but %d follow it", h.Shape, claimed, size)
 	}
@@ -50,7 +52,7 @@ func newArray(h Header, data io.Reader, size int64, b *budget) (*Array, error) {
 }
 
 // Reserve counts the memory that the caller will take for each element against the file's limit.
-func (a *Array) Reserve(bytesEach int) error { return a.budget.reserve(a.Len, bytesEach) }
+func (a *Array) Reserve(bytesEach int) error { return a.budget.Reserve(a.Len, bytesEach) }
 
 // scanBytes calls visit on successive chunks of elements, with the position of the first.
 func (a *Array) scanBytes(visit func(at int, chunk []byte) error) error {

@@ -41,7 +41,7 @@ func (a *Array) Texts() ([]string, error) {
 			}
 			texts, size = append(texts, text), size+len(text)
 		}
-		return a.budget.reserve(size, 1)
+		return a.budget.Reserve(size, 1)
 	})
 	return texts, err
 }
@@ -113,7 +113,7 @@ func (a *Array) nonzeros(rows, columns int) (Matrix, error) {
 	if a.fortran {
 		m.Rows, m.Columns = columns, rows
 	}
-	if err := a.budget.reserve(m.Rows, 8); err != nil {
+	if err := a.budget.Reserve(m.Rows, 8); err != nil {
 		return m, err
 	}
 	m.Starts = make([]int64, m.Rows+1)
@@ -125,7 +125,7 @@ func (a *Array) nonzeros(rows, columns int) (Matrix, error) {
 				m.Indices, m.Values = append(m.Indices, int32((at+i)%m.Columns)), append(m.Values, x)
 			}
 		}
-		return a.budget.reserve(len(m.Indices)-before, 2*8) // a slice that grows is held twice
+		return a.budget.Reserve(len(m.Indices)-before, 2*8) // a slice that grows is held twice
 	})
 	for r := range m.Rows {
 		m.Starts[r+1] += m.Starts[r]

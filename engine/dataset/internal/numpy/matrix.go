@@ -3,6 +3,8 @@ package numpy
 import (
 	"cmp"
 	"slices"
+
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
 // A Matrix is dense, with its rows end to end in Values, or in compressed sparse rows. As in SciPy,
@@ -37,9 +39,9 @@ func (m *Matrix) groupByRow(rows, columns []int32, values []float32) {
 }
 
 // transposed returns the transpose of a sparse matrix.
-func (m *Matrix) transposed(b *budget) (Matrix, error) {
+func (m *Matrix) transposed(b *unpack.Budget) (Matrix, error) {
 	t := Matrix{Rows: m.Columns, Columns: m.Rows}
-	if err := b.reserve(t.Rows, 8); err != nil {
+	if err := b.Reserve(t.Rows, 8); err != nil {
 		return t, err
 	}
 	rows := make([]int32, 0, len(m.Indices))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/dataset/internal/pickle"
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
 // matrixRules admits what NumPy 1 and 2 and every SciPy pickle a matrix with. That takes a few
@@ -44,7 +45,7 @@ func OpenPickle(data []byte, sizeOnDisk int64) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	z := newArchive(newBudget(sizeOnDisk))
+	z := newArchive(unpack.NewBudget(sizeOnDisk, unpackRatio))
 	return z, z.addPickled("", value)
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/graphsiege/graphsiege/engine/dataset/internal/pickle"
+	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
 // A pickledArray is what a pickle says of an ndarray, unchecked.
@@ -101,7 +102,7 @@ func asInt(v pickle.Value) (pickle.Int, bool) {
 	if err != nil || len(data) != h.dtype.size {
 		return 0, false
 	}
-	scalar := Array{Header: h, Len: 1, data: bytes.NewReader(data), budget: newBudget(0)}
+	scalar := Array{Header: h, Len: 1, data: bytes.NewReader(data), budget: unpack.NewBudget(0, unpackRatio)}
 	n, err := Indices[int32](&scalar, maxSide)
 	if err != nil {
 		return 0, false

@@ -130,7 +130,7 @@ func (m *StoredMatrix) ShapeKey() string {
 // Read returns the matrix as it is stored. Only a dense one that is compressed to a sliver of its
 // size, and would take much of the file's limit, comes back sparse.
 func (m *StoredMatrix) Read() (Matrix, error) {
-	if m.format != "" || int64(m.Rows)*int64(m.Columns) > m.z.budget.limit/2/4 {
+	if m.format != "" || int64(m.Rows)*int64(m.Columns) > m.z.budget.Limit/2/4 {
 		return m.ReadSparse()
 	}
 	dense := Matrix{Rows: m.Rows, Columns: m.Columns}
