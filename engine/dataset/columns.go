@@ -30,6 +30,7 @@ const (
 	asID
 	asLabel
 	asLabelIfFit
+	asClassIndex
 	asSplit
 	dropped
 )
@@ -171,6 +172,10 @@ func (p *columnPlan) claimByName(wantLabel bool, style tableStyle) {
 			p.claim(asAttribute, i) // it may be another name for the label, or another thing to predict
 		}
 	}
+	if wantLabel {
+		p.claim(asClassIndex, classIndexNames.in(p.Table)...)
+	}
+	p.claim(asAttribute, classIndexNames.in(p.Table)...)
 	p.claim(asSplit, slices.Concat(splitNames, slices.Concat(maskNames[:]...)).in(p.Table)...)
 	for i, column := range p.Columns {
 		if isIndex(p.Table, i) {
@@ -188,7 +193,7 @@ func (p *columnPlan) isCoordinate(i int) bool {
 
 // isPlainName reports whether a column of that name is read as any other.
 func isPlainName(name string) bool {
-	special := slices.Concat(idNames, labelNames, splitNames, words("index level0"), slices.Concat(maskNames[:]...))
+	special := slices.Concat(idNames, labelNames, classIndexNames, splitNames, words("index level0"), slices.Concat(maskNames[:]...))
 	return !special.has(name) && name != "X" && name != "X.1" && !strings.HasSuffix(fold(name), "id") && !unnamed.MatchString(name) && !strings.Contains(name, ":") && !table.IsNumber(name)
 }
 

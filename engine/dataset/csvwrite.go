@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -82,6 +83,9 @@ func textColumns(g *graph.Graph) (columns []textColumn) {
 		names := append([]string{""}, g.Classes()...)
 		columns = append(columns, textColumn{"label", func(v int32) string { return names[g.Label(v)-graph.NoLabel] }})
 	}
+	if !readsBack(g.Classes()) {
+		columns = append(columns, textColumn{classIndexColumn, func(v int32) string { return strconv.Itoa(int(g.Label(v))) }})
+	}
 	if g.HasSplit() {
 		columns = append(columns, textColumn{"split", func(v int32) string { return roleNames[g.Split(0)[v]] }})
 	}
@@ -89,6 +93,12 @@ func textColumns(g *graph.Graph) (columns []textColumn) {
 		columns = append(columns, textColumn{attributePrefix + name, func(v int32) string { return g.Attribute(i, v) }})
 	}
 	return columns
+}
+
+// readsBack reports whether the classes follow from their names alone.
+func readsBack(classes []string) bool {
+	d := new(draft)
+	return d.setLabels(nil, classes, Options{}) == nil && slices.Equal(d.Classes, classes) && !slices.ContainsFunc(classes, isFraction)
 }
 
 func appendID(dst []byte, g *graph.Graph, v int32) []byte {

@@ -95,6 +95,8 @@ func TestBadDocuments(t *testing.T) {
 		change(graphML, `target="5"`, `target="9"`):                   `line 8: an edge names node "9"`,
 		change(graphML, `<node id="3">`, `<hyperedge/><node id="3">`): "line 10: hyperedges",
 		graphML[:len(graphML)-10]:                                     "line 12: unexpected EOF",
+		"<graphml>" + strings.Repeat("<a>", 1000):                     "the limits are 100 nested elements",
+		"<graphml><node" + strings.Repeat(" ", 5<<20):                 "4 MiB in a tag",
 		`<?xml version="1.0"?><gexf/>`:                                `its root is "gexf"`,
 		`<!DOCTYPE g [<!ENTITY a "b">]><graphml>&a;</graphml>`:        "invalid character entity",
 		change(matrixMarket, "4 4 3", "4 4 4"):                        "line 3 promises 4 entries, but the file has 3",

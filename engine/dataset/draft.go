@@ -17,7 +17,8 @@ type draft struct {
 	// listed holds the edges until some file says which nodes there are.
 	listed *edgeList
 
-	idColumn string // of the table that IDs come from
+	classOrder []string // if a table gives one
+	idColumn   string   // of the table that IDs come from
 
 	undirected bool // the format lists an edge once for both directions
 	matrix     bool // the ids only count the rows
@@ -40,6 +41,9 @@ func (d *draft) finish(opts Options) (*graph.Graph, Report, error) {
 	}
 	if err := d.refuseUnused(opts); err != nil {
 		return nil, Report{}, inFile(d.name, err)
+	}
+	if len(opts.Classes) == 0 {
+		opts.Classes = d.classOrder
 	}
 	g, err := d.build()
 	if err == nil {

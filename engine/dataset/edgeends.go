@@ -95,7 +95,7 @@ func othersCouldBeEnds(t *table.Table, columns []int) bool {
 			return resembles(first) || resembles(second)
 		}
 		// Weights are often small whole numbers, as ids are, so it takes more to suspect them.
-		isWeight := slices.ContainsFunc(other.Sample, isFraction) || len(distinct(other)) == 1 || t.Named && weightNames.has(other.Name)
+		isWeight := slices.ContainsFunc(other.Sample, isFraction) || 2*len(distinct(other)) <= len(distinct(second)) || t.Named && weightNames.has(other.Name)
 		const beyondChance = 10
 		numbersRows := countsRows(first) || len(first.Sample) >= beyondChance && isSerial(first) && 4*shared(second, other) >= len(distinct(second))
 		return !isWeight && numbersRows || first.Numeric && !second.Numeric && len(distinct(second)) == 1

@@ -66,6 +66,8 @@ func TestIDsStayAsWritten(t *testing.T) {
 		"\"#go\",\"a,b\"\n\"a,b\",\"'=x\"\n":  "=x-a,b #go-a,b",
 		"source,target\nsource,a\n":           "a-source",
 		",person,friend\n0,ann,bo\n1,bo,cy\n": "bo-cy bo-ann",
+		"a,b\nb,1\n1,2\n2,3\n3,a\n":           "1-2 1-b 2-3 3-a a-b",
+		"My network export\nann,bo\nbo,cy\n":  "bo-cy bo-ann",
 		"u,v\nv,w\n":                          "u-v v-w",
 		"PAR1,PAR2\nPAR2,PAR3\n":              "PAR1-PAR2 PAR2-PAR3",
 		"999999999,1000000000\n":              "999999999-1000000000",
@@ -130,6 +132,11 @@ func TestEdgeColumnsAndHeaderCanBeGiven(t *testing.T) {
 	wantNote(t, report, `Left out of the edge list: "n", "x", "y".`)
 }
 
+func TestPathWithWholeWeightsAndNoHeader(t *testing.T) {
+	g, _ := read(t, saveText(t, rows(19, func(i int) string { return fmt.Sprint(i, ",", i+1, ",", i%5+1) })), dataset.Options{})
+	equal(t, "graph", fmt.Sprint(g.Info()), "{20 19 0 0}")
+}
+
 func TestWeightsAreCounted(t *testing.T) {
 	g, report := read(t, saveText(t, "from,to,weight\n1,2,0\n2,3,2.5\n3,4,\n3,4,1\n4,4,1\n"), dataset.Options{})
 	equal(t, "edges", edgesByID(g), "2-3 3-4")
@@ -165,14 +172,14 @@ func TestLongEdgeListMatchesAMap(t *testing.T) {
 
 func TestGzipBombIsStoppedEarly(t *testing.T) {
 	if testing.Short() {
-		t.Skip("unpacks 90 MB")
+		t.Skip("unpacks 20 MB")
 	}
 	for name, line := range map[string]string{"rows": "0,1\n", "one row": "7777", "blanks": "\n\n\n\n"} {
 		t.Run(name, func(t *testing.T) {
 			const megabytes = 10_000
 			path := saveText(t, gzipped("1,2\n2,3\n")+strings.Repeat(gzipped(strings.Repeat(line, 1<<18)), megabytes))
 			var err error
-			if bytes := allocated(func() { _, _, err = dataset.ReadGraph(path, dataset.Options{}) }); bytes > 512<<20 {
+			if bytes := allocated(func() { _, _, err = dataset.ReadGraph(path, dataset.Options{}) }); bytes > 256<<20 {
 				t.Errorf("allocated %d MiB", bytes>>20)
 			}
 			wantInvalid(t, err, path, "limit")

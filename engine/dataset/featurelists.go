@@ -86,12 +86,17 @@ func decodeFeatureLists(r io.Reader) (f featureLists, err error) {
 	if opening, _ := decoder.Token(); opening != json.Delim('{') {
 		return f, errors.New(layout)
 	}
+	listed := map[string]bool{}
 	for decoder.More() {
 		key, err := decoder.Token()
 		if err != nil {
 			return fail(err)
 		}
 		id := fmt.Sprint(key)
+		if listed[id] {
+			return f, fmt.Errorf("node %.40q is listed twice", id)
+		}
+		listed[id] = true
 		var list []featureID
 		if err := decoder.Decode(&list); err != nil {
 			return fail(fmt.Errorf("node %.40q: %w", id, err))

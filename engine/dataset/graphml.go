@@ -8,27 +8,25 @@ import (
 	"io"
 	"regexp"
 	"strings"
-
-	"golang.org/x/text/encoding/ianaindex"
 )
 
 var xmlOpening = regexp.MustCompile(`^\s*<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)`)
 
 // A graphMLReader follows the elements of a GraphML file.
 type graphMLReader struct {
-	*xml.Decoder
+	*xmlScanner
 	doc    *document
 	keys   map[string]string // the name of an attribute, by its key
+	key    xml.StartElement  // the last
 	graphs int
 	// within is "node" or "edge" inside one.
 	within string
 }
 
 func readGraphML(in *input, opts Options) (*draft, error) {
-	r := &graphMLReader{Decoder: xml.NewDecoder(in.text()), doc: newDocument(), keys: map[string]string{}}
-	r.CharsetReader = declaredCharset
+	r := &graphMLReader{xmlScanner: newXMLScanner(in.text()), doc: newDocument(), keys: map[string]string{}}
 	for root := true; ; {
-		token, err := r.Token()
+		token, err := r.next()
 		switch token := token.(type) {
 		case xml.StartElement:
 			if root && token.Name.Local != "graphml" {
@@ -49,31 +47,14 @@ func readGraphML(in *input, opts Options) (*draft, error) {
 	}
 }
 
-func declaredCharset(name string, r io.Reader) (io.Reader, error) {
-	if strings.HasPrefix(strings.ToLower(name), "utf") { // a byte-order mark has been heeded already
-		return r, nil
-	}
-	charset, err := ianaindex.IANA.Encoding(name)
-	if charset == nil {
-		return nil, cmp.Or(err, errors.New("it is not supported"))
-	}
-	return charset.NewDecoder().Reader(r), nil
-}
-
-func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
 func (r *graphMLReader) readElement(element xml.StartElement) error {
-	line, _ := r.InputPos()
+	line, _ := r.decoder.InputPos()
 	switch name := element.Name.Local; name {
 	case "key":
-		return r.readKey(element)
+		id := attribute(element, "id")
+		r.key, r.keys[id] = element, cmp.Or(attribute(element, "attr.name"), id)
+	case "default":
+		return r.readDefault()
 	case "graph":
 		if r.graphs++; r.graphs > 1 {
 			return fmt.Errorf("line %d: a second graph begins; keep one to a file, with none nested in it", line)
@@ -95,48 +76,28 @@ func (r *graphMLReader) readElement(element xml.StartElement) error {
 	return nil
 }
 
-func (r *graphMLReader) readKey(element xml.StartElement) error {
-	var key struct {
-		Default *string `xml:"default"`
-	}
-	if err := r.DecodeElement(&key, &element); err != nil {
-		return err
-	}
-	id := attribute(element, "id")
-	name := cmp.Or(attribute(element, "attr.name"), id)
-	r.keys[id] = name
-	switch domain := attribute(element, "for"); {
-	case key.Default == nil:
+// readDefault reads the value of the last key for the elements that lack it.
+func (r *graphMLReader) readDefault() error {
+	text, plain, err := r.text()
+	switch name, domain := r.keys[attribute(r.key, "id")], attribute(r.key, "for"); {
+	case !plain || name == "":
 	case domain == "edge" && weightNames.has(name):
-		r.doc.edges.Declare("weight", *key.Default)
+		r.doc.edges.Declare("weight", text)
 	case domain == "node" || domain == "all" || domain == "":
-		r.doc.nodes.Declare(name, *key.Default)
+		r.doc.nodes.Declare(name, text)
 	}
-	return nil
+	return err
 }
 
 // readData skips data with elements in it, which say how to draw.
 func (r *graphMLReader) readData(key string) error {
-	var text []byte
-	for nested := false; ; {
-		token, err := r.Token()
-		switch token := token.(type) {
-		case xml.CharData:
-			text = append(text, token...)
-		case xml.StartElement:
-			nested, err = true, r.Skip()
-		case xml.EndElement:
-			switch name := cmp.Or(r.keys[key], key); {
-			case !nested && r.within == "node":
-				return r.doc.nodes.Set(name, string(text))
-			case !nested && r.within == "edge":
-				return r.doc.setOnEdge(name, string(text))
-			default:
-				return nil
-			}
-		}
-		if err != nil {
-			return err
-		}
+	text, plain, err := r.text()
+	switch name := cmp.Or(r.keys[key], key); {
+	case err == nil && plain && r.within == "node":
+		return r.doc.nodes.Set(name, text)
+	case err == nil && plain && r.within == "edge":
+		return r.doc.setOnEdge(name, text)
+	default:
+		return err
 	}
 }

@@ -121,7 +121,7 @@ func (in *input) begins(magic string) bool {
 
 // A gzipped file may unpack to unzipAllowance bytes, plus unzipRatio for each byte read so far.
 // A table of mostly zeros comes near that ratio, and a bomb reaches four times as much.
-const unzipAllowance, unzipRatio = 64 << 20, 256
+const unzipAllowance, unzipRatio = 16 << 20, 256
 
 // An unzipper reads gzip, and stops a compression bomb early.
 type unzipper struct {

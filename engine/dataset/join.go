@@ -173,7 +173,7 @@ func (d *draft) takeColumns(other *draft) {
 		d.Features, d.FeatureNames = other.Features, other.FeatureNames
 	}
 	if other.Labels != nil {
-		d.Labels, d.Classes = other.Labels, other.Classes
+		d.Labels, d.Classes, d.classOrder = other.Labels, other.Classes, other.classOrder
 	}
 	if other.Split != nil {
 		d.Split = other.Split

@@ -26,10 +26,11 @@ var (
 	idLikeNames = words("u v node1 node2 nodea nodeb user1 user2 protein1 protein2")
 	weightNames = words("weight weights edgeweight")
 
-	idNames    = words("id nodeid node vertexid vertex")
-	labelNames = words("label labels class classlabel nodelabel target y")
-	splitNames = words("split")
-	maskNames  = [...]vocabulary{graph.Train: words("trainmask"), graph.Validation: words("valmask validmask"), graph.Test: words("testmask")}
+	idNames         = words("id nodeid node vertexid vertex")
+	labelNames      = words("label labels class classlabel nodelabel target y")
+	classIndexNames = words(fold(classIndexColumn))
+	splitNames      = words("split")
+	maskNames       = [...]vocabulary{graph.Train: words("trainmask"), graph.Validation: words("valmask validmask"), graph.Test: words("testmask")}
 )
 
 var (

@@ -102,7 +102,7 @@ func (n *nodeTable) describe() {
 		what string
 		use  use
 	}{
-		{"ids", asID}, {"labels", asLabel}, {"split", asSplit}, {"features", asFeature},
+		{"ids", asID}, {"labels", asLabel}, {"order of the classes", asClassIndex}, {"split", asSplit}, {"features", asFeature},
 		{"a feature for each value", asCategory}, {"attributes only", asAttribute}, {"left out", dropped},
 	} {
 		var names []string

@@ -85,6 +85,19 @@ func TestIDsOfANodeTable(t *testing.T) {
 	}
 }
 
+func TestIDsInALaterColumnBesideIsolatedNodes(t *testing.T) {
+	for _, c := range []struct {
+		name         string
+		rows, linked int
+	}{{"user_id", 7, 3}, {"user_id", 300, 20}, {"paper", 300, 299}, {"paper", 7, 3}} {
+		edges := "source,target\n" + rows(c.linked-1, func(i int) string { return fmt.Sprint(i+1, ",", i+2) })
+		g, _ := readTables(t, edges, "label,"+c.name+"\n"+rows(c.rows, func(i int) string { return fmt.Sprint(i%2, ",", i+1) }), dataset.NodeColumns{})
+		equal(t, fmt.Sprint(c), fmt.Sprint(g.ID(0), " ", g.Label(0), " ", g.Degree(0)), "1 0 1")
+	}
+	g, _ := readTables(t, "from,to\nn0,2\n2,3\n", "n0,red\n2,red\n3,blue\n", dataset.NodeColumns{})
+	equal(t, "mixed ids without a header", ids(g), "n0 2 3")
+}
+
 func TestNodeTableSettlesADoubtfulHeader(t *testing.T) {
 	g, _ := readTables(t, "u v\nw x\n", "id\nu\nv\nw\nx\n", dataset.NodeColumns{})
 	equal(t, "edges of nodes with the names of columns", edgesByID(g), "u-v w-x")
@@ -296,7 +309,7 @@ func TestCSVExportReadsBack(t *testing.T) {
 		Features:     graph.Features{Columns: 4, Values: []float32{0.1, 2, 3, 4, 1e-30, 6, 7, 8, 9, 1.234, 0, 2, 3, 4, 5, -6e20}},
 		FeatureNames: []string{"label", "user_id", "+x", "7"},
 		Attributes:   []graph.Attribute{{Name: "size", Values: []string{"1", "1", "", "-x"}}},
-		Labels:       []int32{1, 0, graph.NoLabel, 1}, Classes: []string{"-a", "b"},
+		Labels:       []int32{1, 0, graph.NoLabel, 1}, Classes: []string{"NA", "-a"},
 		Split: graph.Split{graph.Train, graph.Validation, graph.Unused, graph.Test},
 	})
 	equal(t, "error", err, nil)

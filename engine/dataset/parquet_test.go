@@ -76,7 +76,8 @@ func TestBadParquet(t *testing.T) {
 	}
 	for file, words := range map[string]string{
 		sound[:len(sound)-9]: "damaged or truncated",
-		"PAR1\x15\x02\x19\xfc\xff\xff\xff\xff\x07\x09\x00\x00\x00PAR1": "damaged or truncated", // a list of 2³¹ − 1 structs
+		"PAR1\x15\x02\x19\xfc\xff\xff\xff\xff\x07\x09\x00\x00\x00PAR1":                                "damaged or truncated", // a list of 2³¹ − 1 structs
+		parquetOf([]struct{ List []bool }{{make([]bool, 5<<20)}}, parquet.Compression(&parquet.Zstd)): "unpacks to more than",
 		bomb(&parquet.Plain):         "unpacks to more than",
 		bomb(&parquet.RLEDictionary): "unpacks to more than",
 	} {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/sheet"
 	"github.com/graphsiege/graphsiege/engine/table"
 )
@@ -22,17 +23,22 @@ func (p *columnPlan) guessID(style tableStyle) ([]int, error) {
 			fit = append(fit, i)
 		}
 	}
-	// Any column of different whole numbers can look like ids. Only the first is trusted to be.
 	switch {
 	case len(fit) == 0:
 		return nil, nil
 	case len(fit) > 1 && isIndex(p.Table, fit[0]):
 		return nil, fmt.Errorf("both column %d and %.40q could hold the ids; give --id-column", fit[0]+1, p.Columns[fit[1]].Name)
-	case fit[0] != first && p.Columns[fit[0]].Numeric && !isIndex(p.Table, fit[0]) && style.isNode("0"):
+	case fit[0] != first && !p.vouchesForIDs(fit[0]) && style.isNode("0"):
 		return nil, fmt.Errorf("the ids could be column %.40q or the row numbers; give --id-column, with none for row numbers", p.Columns[fit[0]].Name)
 	default:
 		return fit[:1], nil
 	}
+}
+
+// vouchesForIDs reports whether more speaks for a column than that its numbers differ, as a rank's do.
+func (p *columnPlan) vouchesForIDs(i int) bool {
+	column := p.Columns[i]
+	return !column.Numeric || isIndex(p.Table, i) || foreignKey.MatchString(column.Name) || graph.AreIndices(column.Sample)
 }
 
 // couldHoldIDs reports whether a column's cells differ, and are mostly named by edges.
@@ -47,10 +53,12 @@ func (p *columnPlan) couldHoldIDs(i int, isFirst bool, style tableStyle) bool {
 	switch {
 	case p.Named && labelNames.has(column.Name), different < rows-(rows+5)/10:
 		return false
+	case named > 0 && (named >= style.nodes || foreignKey.MatchString(column.Name) && different == rows):
+		return true
 	case isFirst: // many nodes may be without edges
 		return 2*named > rows || named > 0 && different == rows && (!column.Numeric || countsRows(column))
 	default:
-		return 2*named > rows && (rows == table.SampleRows || 10*named >= 9*style.nodes)
+		return 2*named > rows && (2*rows > table.SampleRows || 10*named >= 9*style.nodes)
 	}
 }
 

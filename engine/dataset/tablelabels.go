@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/table"
 )
 
 func (n *nodeTable) takeLabels() error {
 	if n.opts.LabelsFile != "" { // now, so that copies of them are kept out of the features
 		return n.nodes.addLabels(n.opts)
 	}
-	if err := n.settleLabel(); err != nil {
+	if err := cmp.Or(n.readClassOrder(), n.settleLabel()); err != nil {
 		return err
 	}
 	for _, i := range n.with(asLabel) {
@@ -25,6 +27,33 @@ func (n *nodeTable) takeLabels() error {
 			return fmt.Errorf("column %.40q: %w", labels.name, err)
 		}
 	}
+	return nil
+}
+
+// classIndexColumn numbers each node's class, where the order does not follow from the names.
+const classIndexColumn = "label_index"
+
+// readClassOrder does what --classes would, unless that was given.
+func (n *nodeTable) readClassOrder() error {
+	candidates, indexes := n.with(asLabelIfFit), n.with(asClassIndex)
+	if len(indexes) != 1 || len(candidates) != 1 || len(n.opts.Classes) > 0 {
+		for _, i := range indexes {
+			n.uses[i] = asAttribute
+		}
+		return nil
+	}
+	labels, index, find := n.keys[candidates[0]], n.keys[indexes[0]], finder(spec.MaxClasses, nil)
+	order := make([]string, spec.MaxClasses)
+	for row := range labels.Codes {
+		class, numbered := find(index.Text(row))
+		if name := graph.Respell(labels.Text(row)); numbered && order[class] == "" {
+			order[class] = name
+		} else if numbered && order[class] != name || !numbered && !table.IsMissing(name) && name != "-1" {
+			return index.errorAt(row, "column %.40q does not number the classes from 0; correct it, or give it to --drop-columns", index.name)
+		}
+	}
+	n.opts.Classes = slices.DeleteFunc(order, func(name string) bool { return name == "" })
+	n.nodes.classOrder = n.opts.Classes
 	return nil
 }
 

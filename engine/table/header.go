@@ -53,9 +53,8 @@ func (d dialect) open(hints Hints) opening {
 		return opening{titles: d.rows[:first], header: &d.rows[first], data: d.rows[first+1:]}
 	}
 
-	// Without a header, only words above a column of numbers are surely no data.
 	titles := 0
-	for titles < first && IsNumber(d.rows[first].cells[0]) && !IsNumber(d.rows[titles].cells[0]) && hints.namesIn(d.rows[titles]) < 2 {
+	for titles < first && d.isTitle(d.rows[titles], first) && hints.namesIn(d.rows[titles]) < 2 {
 		titles++
 	}
 	o := opening{titles: d.rows[:titles], data: d.rows[titles:]}
@@ -64,6 +63,16 @@ func (d dialect) open(hints Hints) opening {
 	}
 	o.doubtful = doubtful && o.header == nil
 	return o
+}
+
+// isTitle reports whether a row is surely no data, though no header follows it: it has words above
+// numbers, or a phrase above single words.
+func (d dialect) isTitle(r row, firstData int) bool {
+	if IsNumber(d.rows[firstData].cells[0]) {
+		return !IsNumber(r.cells[0])
+	}
+	isPhrase := func(r row) bool { return strings.Contains(r.cells[0], " ") }
+	return filled(r.cells) == 1 && len(strings.Fields(r.cells[0])) != d.width && isPhrase(r) && !slices.ContainsFunc(d.rows[firstData:], isPhrase)
 }
 
 // firstFullRow returns the first row from there on that could be a header, or else len(d.rows).
@@ -75,6 +84,8 @@ func (d dialect) firstFullRow(from int) int {
 	}
 	return len(d.rows)
 }
+
+func isWord(cell string) bool { return !IsNumber(cell) && !IsMissing(cell) }
 
 func isEmpty(cell string) bool { return cell == "" }
 
@@ -93,17 +104,24 @@ func (d dialect) judge(i int, hints Hints) (isHeader, doubtful bool) {
 	var t Table
 	t.describe(d.width, nil, below)
 	words, numbers := 0, 0 // above numbers
+	mixed := false         // there are more words among those numbers
 	for c, column := range t.Columns {
 		if column.Numeric && IsNumber(cells[c]) {
 			numbers++
 		} else if column.Numeric && !IsMissing(cells[c]) {
-			words++
+			words, mixed = words+1, mixed || slices.ContainsFunc(column.Sample, isWord)
 		}
 	}
+	names := hints.namesIn(d.rows[i])
+	isData := func(cell string) bool { return hints.IsValue != nil && isWord(cell) && hints.IsValue(cell) }
 	switch {
 	case hints.Header != spec.Auto:
 		return hints.Header == spec.On, false
-	case numbers == 0 && (words > 0 || hints.namesIn(d.rows[i]) >= 2 || cells[0] == "" && t.Columns[0].Numeric):
+	case numbers == 0 && (names >= 2 || cells[0] == "" && (t.Columns[0].Numeric || words > 0 && !mixed)):
+		return true, false
+	case names == 0 && (d.recurs(i) || slices.ContainsFunc(cells, isData)):
+		return false, false
+	case numbers == 0 && words > 0 && !mixed:
 		return true, false
 	case countsColumns(cells):
 		const beyondChance = 5
@@ -111,7 +129,7 @@ func (d dialect) judge(i int, hints Hints) (isHeader, doubtful bool) {
 		return isHeader, !isHeader
 	case d.recurs(i) && words == 0:
 		return false, false
-	case hints.namesIn(d.rows[i]) > 0:
+	case names > 0:
 		return true, false
 	case numbers > 0 || len(below) == 0:
 		return false, false
@@ -145,7 +163,7 @@ func alwaysHasDecimals(c Column) bool {
 func (d dialect) recurs(i int) bool {
 	words := map[string]bool{}
 	for _, cell := range d.rows[i].cells {
-		words[cell] = !IsNumber(cell) && !IsMissing(cell)
+		words[cell] = isWord(cell)
 	}
 	return slices.ContainsFunc(d.rows[i+1:], func(r row) bool {
 		return r.raw != d.rows[i].raw && slices.ContainsFunc(r.cells, func(cell string) bool { return words[cell] })

@@ -74,11 +74,13 @@ func parquetDamage(cause error) error {
 	return fmt.Errorf("the Parquet file is damaged or truncated: %.200s", strings.Join(strings.Fields(cause.Error()), " "))
 }
 
+const rowsAtOnce = 256
+
 // eachRow calls visit on up to limit rows of a group.
 func (t *parquetTable) eachRow(group parquet.RowGroup, limit int64, visit func(parquet.Row) error) error {
 	rows := group.Rows()
 	defer rows.Close()
-	buffer := make([]parquet.Row, 256)
+	buffer := make([]parquet.Row, rowsAtOnce)
 	for left := min(limit, group.NumRows()); left > 0; {
 		n, err := rows.ReadRows(buffer[:min(left, int64(len(buffer)))])
 		if n == 0 || err != nil && !errors.Is(err, io.EOF) {
@@ -137,6 +139,9 @@ func (t *parquetTable) sample(file *parquet.File) error {
 		if l.first = len(names); l.list {
 			l.spread = l.commonLength(lists)
 		}
+		if len(names)+l.spread > MaxColumns {
+			return fmt.Errorf("the table has more than %d columns, which is the limit", MaxColumns)
+		}
 		if l.spread == 0 {
 			names = append(names, l.name)
 		}
@@ -152,8 +157,8 @@ func (t *parquetTable) sample(file *parquet.File) error {
 			}
 		}
 	}
-	if len(names) == 0 || len(names) > MaxColumns {
-		return fmt.Errorf("the table has %d columns; it must have 1 to %d", len(names), MaxColumns)
+	if len(names) == 0 {
+		return errors.New("the table has no columns")
 	}
 	t.describe(len(names), names, cells)
 	return nil

@@ -35,11 +35,13 @@ func OpenParquetFile(data []byte) (*parquet.File, error) {
 	allowed := unpack.NewBudget(int64(len(data)), unpackRatio)
 	for _, group := range file.Metadata().RowGroups {
 		for _, column := range group.Columns {
-			size, err := unpackedBytes(data, &column.MetaData)
+			size, values, err := unpackedBytes(data, &column.MetaData)
 			if err != nil {
 				return nil, parquetDamage(err)
 			}
-			if err := allowed.Reserve(int(size), 1); err != nil {
+			// The library holds each value of the rows in hand, however long their lists, in 32 bytes.
+			inHand := values / max(group.NumRows/rowsAtOnce, 1)
+			if err := allowed.Reserve(int(max(size, 32*inHand)), 1); err != nil {
 				return nil, err
 			}
 		}
@@ -48,27 +50,27 @@ func OpenParquetFile(data []byte) (*parquet.File, error) {
 }
 
 // unpackedBytes adds up the claims of a column's pages.
-func unpackedBytes(data []byte, column *format.ColumnMetaData) (total int64, err error) {
+func unpackedBytes(data []byte, column *format.ColumnMetaData) (size, values int64, err error) {
 	start := column.DataPageOffset
 	if column.DictionaryPageOffset != 0 {
 		start = column.DictionaryPageOffset
 	}
 	if start < 0 || start > int64(len(data)) || column.TotalCompressedSize < 0 || column.TotalCompressedSize > int64(len(data))-start {
-		return 0, errors.New("a column lies outside the file")
+		return 0, 0, errors.New("a column lies outside the file")
 	}
 	for pages := data[start:][:column.TotalCompressedSize]; len(pages) > 0; {
 		var page format.PageHeader
 		if pages, err = decodeThrift(pages, &page); err != nil {
-			return 0, err
+			return 0, 0, err
 		}
 		if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > len(pages) {
-			return 0, errors.New("a page lies outside its column")
+			return 0, 0, errors.New("a page lies outside its column")
 		}
-		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
-		total += max(int64(page.UncompressedPageSize), 4*int64(values), 0)
+		count := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
+		size, values = size+max(int64(page.UncompressedPageSize), 4*int64(count), 0), values+int64(max(count, 0))
 		pages = pages[page.CompressedPageSize:]
 	}
-	return total, nil
+	return size, values, nil
 }
 
 func decodeThrift[T struct{} | format.PageHeader](data []byte, value *T) (rest []byte, err error) {

@@ -31,7 +31,7 @@ func graphUploadCommand() *cobra.Command {
 	var options dataset.Options
 	cmd := uploadCommand("GRAPH", "Clean a graph and upload it to a cluster", spec.GraphArtifact,
 		func(out *output, path string) (io.ReaderAt, error) {
-			g, cleaned, err := dataset.ReadGraph(path, options)
+			g, cleaned, err := readGraphFile(out.cmd.Context(), path, options)
 			if err != nil {
 				return nil, err
 			}

@@ -54,7 +54,7 @@ func (r *remote) isUploaded(argument string) bool {
 // readGraph reads a file, or downloads an uploaded graph.
 func (r *remote) readGraph(ctx context.Context, argument string, options dataset.Options) (*graph.Graph, dataset.Report, error) {
 	if !r.isUploaded(argument) {
-		return dataset.ReadGraph(argument, options)
+		return readGraphFile(ctx, argument, options)
 	}
 	c, err := r.connect()
 	if err != nil {
@@ -68,10 +68,34 @@ func (r *remote) readGraph(ctx context.Context, argument string, options dataset
 	return dataset.DecodeGraph(data.Bytes(), options)
 }
 
+func readGraphFile(ctx context.Context, path string, options dataset.Options) (*graph.Graph, dataset.Report, error) {
+	return untilInterrupted(ctx, func() (*graph.Graph, dataset.Report, error) { return dataset.ReadGraph(path, options) })
+}
+
+// untilInterrupted abandons a read when ctx ends. A read changes nothing, and the process is about to exit.
+func untilInterrupted[T any](ctx context.Context, read func() (T, dataset.Report, error)) (T, dataset.Report, error) {
+	type outcome struct {
+		value   T
+		cleaned dataset.Report
+		err     error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, cleaned, err := read()
+		done <- outcome{value, cleaned, err}
+	}()
+	o := outcome{err: errors.New("interrupted")}
+	select {
+	case o = <-done:
+	case <-ctx.Done():
+	}
+	return o.value, o.cleaned, o.err
+}
+
 // summarize is readGraph for a command that needs only the summary, which may be much quicker.
 func (r *remote) summarize(ctx context.Context, argument string, options dataset.Options) (graph.Summary, dataset.Report, error) {
 	if !r.isUploaded(argument) {
-		return dataset.Summarize(argument, options)
+		return untilInterrupted(ctx, func() (graph.Summary, dataset.Report, error) { return dataset.Summarize(argument, options) })
 	}
 	g, cleaned, err := r.readGraph(ctx, argument, options)
 	if err != nil {

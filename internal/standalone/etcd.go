@@ -8,8 +8,13 @@ import (
 	"net/url"
 
 	"go.etcd.io/etcd/server/v3/embed"
+	"go.etcd.io/etcd/server/v3/storage/backend"
 	"go.uber.org/zap"
 )
+
+// etcd would map 10 GiB at once, and panic where a scheduler limits a job's address space. The
+// mapping grows with the database.
+func init() { backend.InitialMmapSize = 64 << 20 }
 
 // startEtcd starts a member that opens no port: its own ports have no authentication.
 func startEtcd(ctx context.Context, dir string) (*embed.Etcd, error) {
