@@ -136,6 +136,9 @@ func (d *draft) nodesFor(style tableStyle) tableStyle {
 		_, found := find(id)
 		return found
 	}
+	if d.listed != nil && d.listed.doubtful {
+		style.nodes = max(style.nodes-2, 1) // two of them may be the header
+	}
 	return style
 }
 

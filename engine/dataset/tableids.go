@@ -19,7 +19,11 @@ func (p *columnPlan) guessID(style tableStyle) ([]int, error) {
 	var fit []int
 	for _, i := range p.with(undecided) {
 		isTwin := func(j int) bool { return slices.Equal(p.Columns[i].Sample, p.Columns[j].Sample) }
-		if len(fit) < 2 && p.couldHoldIDs(i, i == first, style) && !slices.ContainsFunc(fit, isTwin) {
+		switch {
+		case !p.couldHoldIDs(i, i == first, style):
+		case foreignKey.MatchString(p.Columns[i].Name) && !slices.Contains(fit, first):
+			return []int{i}, nil
+		case len(fit) < 2 && !slices.ContainsFunc(fit, isTwin):
 			fit = append(fit, i)
 		}
 	}
@@ -38,7 +42,7 @@ func (p *columnPlan) guessID(style tableStyle) ([]int, error) {
 // vouchesForIDs reports whether more speaks for a column than that its numbers differ, as a rank's do.
 func (p *columnPlan) vouchesForIDs(i int) bool {
 	column := p.Columns[i]
-	return !column.Numeric || isIndex(p.Table, i) || foreignKey.MatchString(column.Name) || graph.AreIndices(column.Sample)
+	return !column.Numeric || isIndex(p.Table, i) || graph.AreIndices(column.Sample)
 }
 
 // couldHoldIDs reports whether a column's cells differ, and are mostly named by edges.
