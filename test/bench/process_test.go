@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -45,6 +46,9 @@ func measure(b *testing.B, args []string) cost {
 	b.Helper()
 	user := clustertest.NewUser(b)
 	clustertest.Binary(b)
+	// A child's peak memory starts at its parent's, so that is reset.
+	debug.FreeOSMemory()
+	check(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	var total cost
 	for b.Loop() {
 		c := run(b, user, args)

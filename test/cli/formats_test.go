@@ -85,3 +85,17 @@ func TestConvertNeverReplacesAnInput(t *testing.T) {
 		}
 	}
 }
+
+func TestClassesKeepTheirOrderInEveryExport(t *testing.T) {
+	t.Parallel()
+	user, coraML := clustertest.NewUser(t), sharedtest.Path(t, "data/graphs/cora_ml.npz") // whose classes are not in the order of their names
+	const options = " --targets random:5 --budget 2 --json --"
+	want := user.Run(append([]string{"attack", coraML}, strings.Fields(options+"save-surrogate W.npy")...)...)
+	for _, export := range []string{"g.csv", "g.gsg", "g.npz", "pyg.npz --layout pyg"} {
+		words := strings.Fields(export)
+		user.Run(append([]string{"graph", "convert", coraML, "--out"}, words...)...)
+		if got := user.Run(strings.Fields("attack " + words[0] + options + "surrogate W.npy")...); got != want {
+			t.Errorf("%s: got %s, want %s", export, got, want)
+		}
+	}
+}
