@@ -1,7 +1,9 @@
 package graph_test
 
 import (
+	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -130,4 +132,20 @@ func TestBuildRefuses(t *testing.T) {
 		_, _, err := graph.Build(c.parts)
 		wantInvalid(t, err, c.words)
 	}
+}
+
+// A large graph is divided among the cores, and its lists are merged in several tasks.
+func TestBuildMirrorsALargeGraph(t *testing.T) {
+	const nodes = 150_000
+	random, listed, want := rand.New(rand.NewPCG(3, 4)), arcSet{}, arcSet{}
+	for range 2 * nodes {
+		a := arc{random.Int32N(nodes / 2), nodes/2 + random.Int32N(nodes/2)}
+		want[a], want[a.reversed()] = true, true
+		for _, direction := range [][]arc{{a}, {a.reversed()}, {a, a.reversed()}}[random.IntN(3)] {
+			listed[direction] = true
+		}
+	}
+	g := build(t, graph.Parts{Nodes: nodes, Arcs: listed.arcs()})
+	equal(t, "same arcs", maps.Equal(arcSetOf(g), want), true)
+	equal(t, "nodes that pass the checks of a file", decode(t, encode(t, g)).Nodes(), nodes)
 }
