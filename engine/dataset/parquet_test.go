@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding"
 
 	"github.com/graphsiege/graphsiege/engine/dataset"
@@ -91,4 +92,26 @@ func TestBadParquet(t *testing.T) {
 	path := saveText(t, parquetOf(append(parquetEdges[:2:2], parquetEdge{3, 9}), parquet.MaxRowsPerRowGroup(2)))
 	_, _, err := dataset.ReadGraph(path, dataset.Options{NodesFile: saveText(t, parquetOf(parquetNodes))})
 	wantInvalid(t, err, path, `row 3: an edge names node "9"`)
+}
+
+// Whatever the codec, a changed byte must not make the reader allocate without end.
+func TestDamagedParquetPages(t *testing.T) {
+	edges := slices.Repeat(parquetEdges, 20)
+	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Brotli, &parquet.Lz4Raw} {
+		sound := []byte(parquetOf(edges, parquet.Compression(codec)))
+		g, _, err := dataset.DecodeGraph(sound, dataset.Options{})
+		if err != nil {
+			t.Fatalf("%v: %v", codec, err)
+		}
+		equal(t, "edges", g.Edges(), 2)
+		understated := false
+		for i := range 150 {
+			damaged := bytes.Clone(sound)
+			damaged[i] ^= 0x04
+			g, _, err := dataset.DecodeGraph(damaged, dataset.Options{})
+			checkOutcome(t, g, err)
+			understated = understated || err != nil && (strings.Contains(err.Error(), "more than its header says") || strings.Contains(err.Error(), "lz4"))
+		}
+		equal(t, codec.String()+" catches a page that understates its size", understated, true)
+	}
 }

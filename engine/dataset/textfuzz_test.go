@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -39,7 +41,9 @@ func FuzzEdgeList(f *testing.F) {
 func FuzzGML(f *testing.F)          { fuzzGraphFile(f, gml) }
 func FuzzGraphML(f *testing.F)      { fuzzGraphFile(f, graphML) }
 func FuzzMatrixMarket(f *testing.F) { fuzzGraphFile(f, matrixMarket) }
-func FuzzParquet(f *testing.F)      { fuzzGraphFile(f, parquetOf(parquetEdges)) }
+func FuzzParquet(f *testing.F) {
+	fuzzGraphFile(f, parquetOf(parquetEdges), parquetOf(parquetEdges, parquet.Compression(&parquet.Lz4Raw), parquet.DataPageVersion(1)))
+}
 
 // fuzzNodeFile reads a file beside a sound edge list.
 func fuzzNodeFile(f *testing.F, options func(path string) dataset.Options, seeds ...string) {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 
@@ -32,45 +34,41 @@ func OpenParquetFile(data []byte) (*parquet.File, error) {
 	if err != nil {
 		return nil, parquetDamage(err)
 	}
-	allowed := unpack.NewBudget(int64(len(data)), unpackRatio)
-	for _, group := range file.Metadata().RowGroups {
-		for _, column := range group.Columns {
-			size, values, err := unpackedBytes(data, &column.MetaData)
-			if err != nil {
-				return nil, parquetDamage(err)
-			}
-			// The library holds each value of the rows in hand, however long their lists, in 32 bytes.
-			inHand := values / max(group.NumRows/rowsAtOnce, 1)
-			if err := allowed.Reserve(int(max(size, 32*inHand)), 1); err != nil {
-				return nil, err
-			}
-		}
+	pages, err := reservePages(data, file.Metadata())
+	if err != nil {
+		return nil, err
+	}
+	errs := make([]error, len(pages))
+	parallel.For(len(pages), 1, func(i, _ int) { errs[i] = pages[i].checkSize() })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, parquetDamage(err)
 	}
 	return file, nil
 }
 
-// unpackedBytes adds up the claims of a column's pages.
-func unpackedBytes(data []byte, column *format.ColumnMetaData) (size, values int64, err error) {
-	start := column.DataPageOffset
-	if column.DictionaryPageOffset != 0 {
-		start = column.DictionaryPageOffset
-	}
-	if start < 0 || start > int64(len(data)) || column.TotalCompressedSize < 0 || column.TotalCompressedSize > int64(len(data))-start {
-		return 0, 0, errors.New("a column lies outside the file")
-	}
-	for pages := data[start:][:column.TotalCompressedSize]; len(pages) > 0; {
-		var page format.PageHeader
-		if pages, err = decodeThrift(pages, &page); err != nil {
-			return 0, 0, err
+// reservePages returns every page, if what they claim is within the limit.
+func reservePages(data []byte, metadata *format.FileMetaData) (all []page, err error) {
+	allowed := unpack.NewBudget(int64(len(data)), unpackRatio)
+	for _, group := range metadata.RowGroups {
+		for _, column := range group.Columns {
+			pages, err := pagesOf(data, &column.MetaData)
+			if err != nil {
+				return nil, parquetDamage(err)
+			}
+			const perPage = 64 // columns may all point at the same pages
+			size, values := 0, 0
+			for _, p := range pages {
+				size, values = size+max(p.size, 4*p.values, perPage), values+p.values
+			}
+			// The library holds each value of the rows in hand, however long their lists, in 32 bytes.
+			inHand := values / int(max(group.NumRows/rowsAtOnce, 1))
+			if err := allowed.Reserve(max(size, 32*inHand), 1); err != nil {
+				return nil, err
+			}
+			all = append(all, pages...)
 		}
-		if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > len(pages) {
-			return 0, 0, errors.New("a page lies outside its column")
-		}
-		count := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
-		size, values = size+max(int64(page.UncompressedPageSize), 4*int64(count), 0), values+int64(max(count, 0))
-		pages = pages[page.CompressedPageSize:]
 	}
-	return size, values, nil
+	return all, nil
 }
 
 func decodeThrift[T struct{} | format.PageHeader](data []byte, value *T) (rest []byte, err error) {

@@ -25,9 +25,9 @@ var rules = []struct{ packages, ours, forbidden string }{
 	{packages: `coordinator.*`, ours: `coordinator/.*|engine/.*|internal/(wire.*|membership|store|version)|proto/.*`, forbidden: `etcd/server`},
 }
 
-// opaque is a library whose own imports do not count. It links protobuf and net/http for helpers
-// that reading a file never calls.
-const opaque = "github.com/parquet-go/parquet-go"
+// opaque matches the Parquet library and one of its codecs, whose own imports do not count. They
+// link protobuf and net/http for helpers that reading a file never calls.
+var opaque = regexp.MustCompile(`^github.com/(parquet-go/parquet-go|andybalholm/brotli)`)
 
 // importGraph returns the direct imports of our packages and of all that they use.
 func importGraph(t *testing.T) map[string][]string {
@@ -40,7 +40,7 @@ func importGraph(t *testing.T) map[string][]string {
 	}
 	imports := map[string][]string{}
 	for line := range strings.Lines(string(output)) {
-		if fields := strings.Fields(line); !strings.HasPrefix(fields[0], opaque) {
+		if fields := strings.Fields(line); !opaque.MatchString(fields[0]) {
 			imports[fields[0]] = fields[1:]
 		}
 	}
