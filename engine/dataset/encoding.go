@@ -38,7 +38,6 @@ func (n *nodeTable) encode(i int) (*encoding, error) {
 	most := func(is func(string) bool) bool {
 		return 2*len(slices.DeleteFunc(slices.Clone(present), is)) < len(present)
 	}
-	asked := n.uses[i] != undecided
 	switch {
 	case n.uses[i] == asCategory:
 		err := k.respell()
@@ -52,9 +51,12 @@ func (n *nodeTable) encode(i int) (*encoding, error) {
 	case most(table.IsNumber), most(decorated.MatchString) && !n.style.textIsAttribute:
 		n.uses[i] = asFeature
 		return encodeNumbers(k)
-	case asked, !n.style.textIsAttribute && len(present) > 0 && len(present) <= maxCategories && k.groups():
+	case n.uses[i] == asFeature:
 		n.uses[i] = asCategory
 		return oneHot(k), nil
+	case !n.style.textIsAttribute && len(present) > 0 && len(present) <= maxCategories && k.groups():
+		n.uses[i] = asCategory
+		return oneHot(k), k.refuseLookalikes("give --category-columns")
 	default:
 		n.uses[i] = asAttribute
 		return nil, nil

@@ -225,6 +225,8 @@ func TestBadNodeTables(t *testing.T) {
 		{table: ",rank,label\n0,2,a\n1,0,b\n2,1,a\n", words: `both column 1 and "rank" could hold the ids`},
 		{table: "0,1,2\n5,5,1\n5,6,0\n7,7,1\n", words: "line 1: it is unclear whether this row is a node or the header"},
 		{table: "id,Class,y\n0,a,1\n1,b,1\n2,a,0\n", words: `both "Class" and "y" could be the label`},
+		{table: "id,label\n0,Yes\n1,Yes\n2,yes\n", words: `line 4: "yes" and "Yes" in column "label" look alike`},
+		{table: "id,city\n0,K\u00f6ln\n1,Ko\u0308ln\n2,K\u00f6ln\n", words: `line 3: "Ko\u0308ln" and "K\u00f6ln" in column "city" look alike`},
 		{table: "id,x\n", words: "lists no nodes"},
 		{table: "id,x\n0,1\n", columns: columns{Label: "party"}, words: `--label-column: there is no column "party"; the columns are "id", "x"`},
 		{table: "id,x\n0,1\n", columns: columns{Label: "x", Features: []string{"x"}}, words: "both --label-column and --feature-columns"},

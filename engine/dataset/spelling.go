@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/sheet"
@@ -122,6 +124,20 @@ func (k *keyColumn) respell() error {
 		}, "it is unclear whether %.40q is a name or a whole number that is also written plainly, since other values have fractions")
 	}
 	k.rewrite(asWhole)
+	return nil
+}
+
+// refuseLookalikes catches a class or category that is typed in two ways, such as Male and male.
+// Single letters may well differ by their case.
+func (k *keyColumn) refuseLookalikes(fix string) error {
+	first := make(map[string]string, len(k.Values))
+	for _, value := range k.Values {
+		plain := norm.NFKC.String(strings.ToLower(strings.TrimSuffix(strings.Join(strings.Fields(value), " "), ".")))
+		if other, seen := first[plain]; seen && len(plain) > 1 && !table.IsMissing(value) && !table.IsMissing(other) {
+			return k.refuse(func(v string) bool { return v == value }, "%+.40q and %+.40q in column %.40q look alike; write them the same way or, if they differ, %s", other, k.name, fix)
+		}
+		first[plain] = value
+	}
 	return nil
 }
 

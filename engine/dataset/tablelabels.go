@@ -23,6 +23,11 @@ func (n *nodeTable) takeLabels() error {
 			"label %.40q is longer than the limit of %d bytes", spec.MaxIDBytes)); err != nil {
 			return err
 		}
+		if len(n.opts.Classes) == 0 && len(labels.Values) <= spec.MaxClasses {
+			if err := labels.refuseLookalikes("list both with --classes"); err != nil {
+				return err
+			}
+		}
 		if err := n.nodes.setLabels(labels.Codes, labels.Values, n.opts); err != nil {
 			return fmt.Errorf("column %.40q: %w", labels.name, err)
 		}
