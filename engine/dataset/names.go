@@ -119,7 +119,9 @@ func findColumns(t *table.Table, flag, name string) ([]int, error) {
 	for _, matches := range []func(string) bool{
 		func(column string) bool { return column == name },
 		func(column string) bool { return strings.EqualFold(column, name) },
-		func(column string) bool { return !table.IsNumber(name) && fold(name) != "" && fold(column) == fold(name) },
+		func(column string) bool {
+			return !table.IsNumber(name) && fold(name) != "" && fold(column) == fold(name)
+		},
 		func(column string) bool { return strings.HasPrefix(strings.ToLower(column), strings.ToLower(name)+"[") },
 	} {
 		var found []int

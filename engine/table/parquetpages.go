@@ -77,7 +77,7 @@ func (p page) checkSize() (err error) {
 		return nil
 	}
 	if err != nil || len(p.packed) == 0 {
-		return nil //nolint:nilerr // what cannot be opened takes no memory, and the library reports it
+		return nil // what cannot be opened takes no memory, and the library reports it
 	}
 	size, err := io.Copy(io.Discard, io.LimitReader(r, int64(p.size)+1))
 	if size > int64(p.size) {
