@@ -16,15 +16,14 @@ func withAdjacencyFile(g *graph.Graph, opts Options, report *Report) (*graph.Gra
 	if d.built != nil {
 		d.Nodes, d.IDs, d.Arcs = d.built.Nodes(), d.built.IDs(), d.built.Arcs()
 	}
-	hint := "" // published attacks are on the largest component
-	if !opts.LargestComponent && d.Nodes == g.LargestComponent().Nodes() {
-		hint = "; it fits the largest component, so add --largest-component"
-	}
 	switch {
 	case !d.countsPositions():
 		err = d.adoptNodes(g.Nodes(), g.IDs(), "which is not in the cleaned graph")
 	case d.Nodes != g.Nodes():
-		err = fmt.Errorf("the matrix has %d rows, but the cleaned graph has %d nodes%s", d.Nodes, g.Nodes(), hint)
+		err = fmt.Errorf("the matrix has %d rows, but the cleaned graph has %d nodes", d.Nodes, g.Nodes())
+		if d.Nodes == g.LargestComponent().Nodes() { // as published attacks are
+			err = fmt.Errorf("%w; it fits the largest component, so add --largest-component", err)
+		}
 	}
 	if err != nil {
 		return nil, inFile(d.name, err)

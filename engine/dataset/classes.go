@@ -14,7 +14,7 @@ import (
 var errTooManyClasses = fmt.Errorf("there are more than %d classes, which is the limit", spec.MaxClasses)
 
 // setLabels gives node v the label values[codes[v]], or none if that code is negative. It takes
-// over codes. Classes are ordered numerically or, if any is not a number, alphabetically. A value
+// over codes. Classes are ordered as in opts.Classes, or else by [ordered]. A value
 // that stands for no label, such as NA, is a class only if opts.Classes lists it.
 func (d *draft) setLabels(codes []int32, values []string, opts Options) error {
 	if len(values) > 2*spec.MaxClasses { // some may yet merge, or mean no label
@@ -31,6 +31,8 @@ func (d *draft) setLabels(codes []int32, values []string, opts Options) error {
 	if classes = ordered(classes); len(classes) > spec.MaxClasses {
 		return errTooManyClasses
 	}
+
+	slices.SortStableFunc(classes, func(a, b string) int { return slices.Index(opts.Classes, a) - slices.Index(opts.Classes, b) })
 
 	labelOf, count := make([]int32, len(names)), make([]int, len(names))
 	for i, name := range names {

@@ -17,8 +17,7 @@ type draft struct {
 	// listed holds the edges until some file says which nodes there are.
 	listed *edgeList
 
-	classOrder []string // if a table gives one
-	idColumn   string   // of the table that IDs come from
+	idColumn string // of the table that IDs come from
 
 	undirected bool // the format lists an edge once for both directions
 	matrix     bool // the ids only count the rows
@@ -41,9 +40,6 @@ func (d *draft) finish(opts Options) (*graph.Graph, Report, error) {
 	}
 	if err := d.refuseUnused(opts); err != nil {
 		return nil, Report{}, inFile(d.name, err)
-	}
-	if len(opts.Classes) == 0 {
-		opts.Classes = d.classOrder
 	}
 	g, err := d.build()
 	if err == nil {

@@ -125,8 +125,10 @@ func (f *featureID) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+var findFeature = finder(spec.MaxFeatures, nil)
+
 func parseFeatureID(text string) (int32, error) {
-	id, found := finder(spec.MaxFeatures, nil)(text)
+	id, found := findFeature(text)
 	if !found {
 		return 0, fmt.Errorf("%.40s is not a feature's id, a whole number from 0 to %d", text, spec.MaxFeatures-1)
 	}

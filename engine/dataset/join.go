@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
@@ -131,9 +132,10 @@ func (d *draft) addNodeFiles(opts Options, style tableStyle) error {
 
 // nodesFor tells a table's style which nodes there are.
 func (d *draft) nodesFor(style tableStyle) tableStyle {
-	find := finder(d.Nodes, d.IDs)
+	// A table whose columns have telling names asks nothing, and needs no index of a million ids.
+	find := sync.OnceValue(func() func(string) (int32, bool) { return finder(d.Nodes, d.IDs) })
 	style.nodes, style.isNode = d.Nodes, func(id string) bool {
-		_, found := find(id)
+		_, found := find()(id)
 		return found
 	}
 	if d.listed != nil && d.listed.doubtful {
@@ -176,7 +178,7 @@ func (d *draft) takeColumns(other *draft) {
 		d.Features, d.FeatureNames = other.Features, other.FeatureNames
 	}
 	if other.Labels != nil {
-		d.Labels, d.Classes, d.classOrder = other.Labels, other.Classes, other.classOrder
+		d.Labels, d.Classes = other.Labels, other.Classes
 	}
 	if other.Split != nil {
 		d.Split = other.Split

@@ -179,5 +179,9 @@ func abridge(names []string) string {
 // isBlank reports whether a column has neither a name nor, at first, any cell: a spreadsheet's margin.
 func isBlank(t *table.Table, i int) bool {
 	column := t.Columns[i]
-	return (!t.Named || column.Name == "") && len(column.Sample) > 0 && strings.Join(column.Sample, "") == ""
+	return (!t.Named || column.Name == "") && len(column.Sample) > 0 && !hasCells(column)
+}
+
+func hasCells(column table.Column) bool {
+	return slices.ContainsFunc(column.Sample, func(cell string) bool { return cell != "" })
 }

@@ -45,10 +45,8 @@ func readNodes(t *table.Table, opts Options, style tableStyle) (*draft, error) {
 		return nil, err
 	}
 	n := &nodeTable{columnPlan: plan, opts: opts, style: style, nodes: &draft{Report: Report{Remarks: t.Remarks}}}
-	for _, step := range []func() error{n.read, n.takeIDs, n.takeLabels, n.takeSplit, n.takeFeatures} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	if err := inTurn(n.read, n.takeIDs, n.takeLabels, n.takeSplit, n.takeFeatures); err != nil {
+		return nil, err
 	}
 	n.takeAttributes()
 	if !style.quiet {

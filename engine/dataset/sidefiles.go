@@ -69,7 +69,7 @@ func (d *draft) readLabelTable(in *input, opts Options) error {
 			d.Labels[v] = t.Labels[row]
 		}
 	}
-	d.Classes, d.classOrder, d.Remarks = t.Classes, t.classOrder, append(d.Remarks, t.Remarks...)
+	d.Classes, d.Remarks = t.Classes, append(d.Remarks, t.Remarks...)
 	return nil
 }
 

@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/sheet"
@@ -15,7 +14,7 @@ func (p *columnPlan) guessID(style tableStyle) ([]int, error) {
 	if named := p.free(idNames.in(p.Table)); len(named) > 0 {
 		return named[:1], nil
 	}
-	first := slices.IndexFunc(p.Columns, func(c table.Column) bool { return strings.Join(c.Sample, "") != "" })
+	first := slices.IndexFunc(p.Columns, hasCells)
 	var fit []int
 	for _, i := range p.with(undecided) {
 		isTwin := func(j int) bool { return slices.Equal(p.Columns[i].Sample, p.Columns[j].Sample) }

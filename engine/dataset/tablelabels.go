@@ -58,7 +58,6 @@ func (n *nodeTable) readClassOrder() error {
 		}
 	}
 	n.opts.Classes = slices.DeleteFunc(order, func(name string) bool { return name == "" })
-	n.nodes.classOrder = n.opts.Classes
 	return nil
 }
 

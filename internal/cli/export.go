@@ -78,11 +78,11 @@ func (e *export) plan() ([]exportPart, error) {
 func (e *export) write(out *output, g *graph.Graph, cleaned dataset.Report) error {
 	for _, part := range e.parts {
 		if err := part.write(part.file, g); err != nil {
-			return part.file.fill(func(io.Writer) error { return err })
+			return part.file.explain(err)
 		}
 	}
 	for _, part := range e.parts {
-		if err := part.file.fill(func(io.Writer) error { return nil }); err != nil {
+		if err := part.file.explain(part.file.CloseAtomicallyReplace()); err != nil {
 			return err
 		}
 		cleaned.Remarks = append(cleaned.Remarks, "Wrote "+part.path+".")
