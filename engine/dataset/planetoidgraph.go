@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/pickle"
+	"github.com/graphsiege/graphsiege/engine/internal/pickle"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 

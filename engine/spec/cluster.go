@@ -32,9 +32,10 @@ type ArtifactKind uint8
 const (
 	GraphArtifact     ArtifactKind = iota // a graph in any format of one file
 	SurrogateArtifact                     // a .npy matrix of features × classes
+	ModelArtifact                         // a trained network, as safetensors or a PyTorch state_dict
 )
 
-var artifactKindNames = names[ArtifactKind]{"graph", "surrogate"}
+var artifactKindNames = names[ArtifactKind]{"graph", "surrogate", "model"}
 
 func (k ArtifactKind) String() string { return artifactKindNames.text(k) }
 

@@ -41,5 +41,6 @@ func TestNames(t *testing.T) {
 	checkNames(t, (*spec.TargetSet).UnmarshalText, "paper", "all", "test")
 	checkNames(t, (*spec.Kind).UnmarshalText, "add_edge", "remove_edge", "add_feature", "remove_feature")
 	checkNames(t, (*spec.Status).UnmarshalText, "survived", "broken", "blocked", "already_wrong", "undecided")
-	checkNames(t, (*spec.Stop).UnmarshalText, "budget", "misclassified", "no_gain", "constrained", "no_attackers")
+	checkNames(t, (*spec.Stop).UnmarshalText, "budget", "misclassified", "no_gain", "constrained", "no_attackers", "no_surrogate")
+	checkNames(t, (*spec.Method).UnmarshalText, "nettack", "nettack-in", "rnd", "fga", "ig-fgsm", "ig-jsma", "gf-attack")
 }

@@ -17,11 +17,15 @@ type Job struct {
 	Done int `json:"done"`
 	// Overview is nil until the surrogate is ready and the targets are chosen.
 	Overview *Overview `json:"overview,omitempty"`
+	// Verdicts are the outcome of an audit that has succeeded, by method and then by victim.
+	Verdicts []Verdict `json:"verdicts,omitempty"`
 
 	// Spec is what was submitted. It can be large, so listings and watches leave it nil.
 	Spec *Spec `json:"spec,omitempty"`
-	// Graph and Surrogate are the digests of the inputs. Surrogate is empty until it is trained.
+	// Graph, Model and Surrogate are the digests of the inputs. Surrogate is empty until it is
+	// trained; in an audit, it is that of the first split.
 	Graph     string `json:"graph"`
+	Model     string `json:"model,omitempty"`
 	Surrogate string `json:"surrogate,omitempty"`
 	Seed      uint64 `json:"seed"`
 	// Plan is the plan in use.
@@ -47,11 +51,26 @@ func (j Job) MarshalJSON() ([]byte, error) {
 
 // An Overview is what a job knows before it attacks.
 type Overview struct {
-	Graph    GraphInfo `json:"graph"`
-	Accuracy Accuracy  `json:"accuracy"`
-	Targets  int       `json:"targets"`
+	Graph GraphInfo `json:"graph"`
+	// Accuracy is the surrogate's; in an audit, on the first split.
+	Accuracy Accuracy `json:"accuracy"`
+	// Model is nil unless the spec has one.
+	Model *ModelInfo `json:"model,omitempty"`
+	// Audit is nil for an attack. It has its defaults filled in.
+	Audit *Audit `json:"audit,omitempty"`
+	// Targets is the number of results to come: in an audit, one for each trial.
+	Targets int `json:"targets"`
 	// Notes are sentences that a reader of the results should see.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// ModelInfo describes a model, and its showing on the clean graph.
+type ModelInfo struct {
+	// Layers reads like "gcn 1433-16-7, relu".
+	Layers   string   `json:"layers"`
+	Accuracy Accuracy `json:"accuracy"`
+	// AllNodes says that no split is known, so the accuracy covers the training nodes too.
+	AllNodes bool `json:"all_nodes,omitempty"`
 }
 
 // JobState says how far a job has come.

@@ -16,6 +16,8 @@ const (
 	MaxAttackers = 10_000
 	// MaxFlips bounds the number in a Budget.
 	MaxFlips = 100_000
+	// MaxSplits and MaxRetrains bound an Audit, and MaxTrials the product of all its lists.
+	MaxSplits, MaxRetrains, MaxTrials = 100, 1000, 10_000_000
 	// MaxIDBytes bounds a node id or a class name.
 	MaxIDBytes = 4096
 )

@@ -7,7 +7,7 @@ type Status uint8
 const (
 	Survived     Status = iota // still correct, or not of the target class; no proof of robustness
 	Broken                     // correct at first, and wrong after some flip
-	Blocked                    // still correct, but the search stopped as constrained or without attackers
+	Blocked                    // still correct, but the search was cut short
 	AlreadyWrong               // misclassified in the clean graph
 	Undecided                  // the clean margin is within 1e-4 of zero
 )
@@ -29,12 +29,13 @@ type Stop uint8
 const (
 	StopBudget        Stop = iota // every flip of the budget was made
 	StopMisclassified             // the prediction changed, and the spec asked to stop there
-	StopNoGain                    // no flip lowers the margin by more than 1e-9
+	StopNoGain                    // no flip lowers the margin by more than 1e-9, or has a gradient that would
 	StopConstrained               // no flip is admissible
 	StopNoAttackers               // the target is frozen, or has no neighbour to serve as an influencer
+	StopNoSurrogate               // the attacker sees too few training labels to fit a surrogate
 )
 
-var stopNames = names[Stop]{"budget", "misclassified", "no_gain", "constrained", "no_attackers"}
+var stopNames = names[Stop]{"budget", "misclassified", "no_gain", "constrained", "no_attackers", "no_surrogate"}
 
 func (s Stop) String() string { return stopNames.text(s) }
 
@@ -43,3 +44,6 @@ func (s Stop) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (s *Stop) UnmarshalText(text []byte) error { return stopNames.parse(s, text) }
+
+// CutShort reports whether the search could not go on, which says nothing about the model.
+func (s Stop) CutShort() bool { return s >= StopConstrained }

@@ -16,6 +16,8 @@ type Result struct {
 	FlipsToBreak *int   `json:"flips_to_break"`
 	Stop         Stop   `json:"stop"`
 	Flips        []Flip `json:"flips"`
+	// Trial is set in an audit, which repeats a result for each victim and retraining.
+	Trial *Trial `json:"trial,omitempty"`
 }
 
 // Accuracy says how good a model is on the clean graph.

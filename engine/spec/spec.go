@@ -16,8 +16,18 @@ type Spec struct {
 	Binarize bool `json:"binarize,omitempty"`
 	// Surrogate is the name or digest of uploaded weights. If empty, the job trains its own.
 	Surrogate string `json:"surrogate,omitempty"`
+	// Model is the name or digest of an uploaded model. The margins and statuses are then its own,
+	// with its weights fixed, and the methods that follow a gradient follow its gradient.
+	Model string `json:"model,omitempty"`
 	// Seed fixes the split, the training and the choice of targets.
 	Seed uint64 `json:"seed"`
+
+	Method Method `json:"method"`
+	// Knowledge, if not zero, is the share of the nodes that the attacker sees, grown outward from
+	// the target. It trains a surrogate of its own there.
+	Knowledge float64 `json:"knowledge,omitempty"`
+	// Audit, if set, makes the job an audit of such attacks.
+	Audit *Audit `json:"audit,omitempty"`
 
 	Targets Targets   `json:"targets"`
 	Budget  Budget    `json:"budget"`
@@ -78,6 +88,9 @@ func (s *Spec) TestsDegrees(nodes int) bool {
 
 // Validate reports the first fault that shows without the graph, as an [ErrInvalid].
 func (s *Spec) Validate() error {
+	if s.Audit != nil {
+		return s.validateAudit()
+	}
 	switch {
 	case !perturbNames.has(s.Perturb), !directionNames.has(s.Only), !planNames.has(s.Plan), !targetSetNames.has(s.Targets.Set):
 		return Invalidf("unknown choice among perturb %v, only %v, plan %v and targets %v", s.Perturb, s.Only, s.Plan, s.Targets.Set)
@@ -97,11 +110,42 @@ func (s *Spec) Validate() error {
 		return Invalidf("the co-occurrence test does not apply when no feature may be added")
 	}
 	return cmp.Or(
+		s.validateMethod(),
 		s.Targets.validate(),
 		s.Budget.validate(),
 		s.DegreeTest.validate("degree", math.Inf(1)),
 		s.CooccurrenceTest.validate("co-occurrence", 1),
 	)
+}
+
+// Plain reports whether the job is Nettack on the whole graph, judged by its surrogate.
+func (s *Spec) Plain() bool {
+	return s.Method == Nettack && s.Model == "" && s.Knowledge == 0 && s.Audit == nil
+}
+
+func (s *Spec) validateMethod() error {
+	switch {
+	case !methodNames.has(s.Method):
+		return Invalidf("the method is %v", s.Method)
+	case !(s.Knowledge >= 0 && s.Knowledge <= 1):
+		return Invalidf("a knowledge of %v is no share of the graph; it must be above 0 and at most 1", s.Knowledge)
+	case s.Perturb != Edges && !s.Method.FlipsFeatures():
+		return Invalidf("%v changes only edges", s.Method)
+	case s.Method == RND && s.Only == RemoveOnly:
+		return Invalidf("%v only adds edges", s.Method)
+	case s.Method == NettackIn && len(s.Attackers) > 0:
+		return Invalidf("%v draws its own attackers, so none can be named", s.Method)
+	case s.Method == GFAttack && s.TargetClass != "":
+		return Invalidf("%v knows no classes, so it cannot aim at one", s.Method)
+	case s.Exhaustive && !s.Method.IsNettack():
+		return Invalidf("%v has no shortlists, so an exhaustive scan does not apply", s.Method)
+	case s.Cumulative && !s.Plain():
+		return Invalidf("a cumulative attack is plain Nettack, without a model or limited knowledge; to see what it does to a model, apply its flips and predict")
+	case s.Knowledge > 0 && s.Plan == ShardCandidates:
+		return Invalidf("an attack with limited knowledge cannot shard the candidates: each target has a graph of its own")
+	default:
+		return nil
+	}
 }
 
 func (c Constraint) validate(name string, limit float64) error {

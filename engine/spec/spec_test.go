@@ -12,7 +12,7 @@ func TestSpecJSON(t *testing.T) {
 	checkJSON(t, spec.Spec{
 		Graph: "cora", Seed: 3, Targets: spec.Targets{Set: spec.All}, Budget: spec.Budget{Flips: 1, PlusDegree: true},
 		Perturb: spec.EdgesAndFeatures, Only: spec.AddOnly, Influencers: 5, DegreeTest: spec.Constraint{Use: spec.On, Threshold: 0.01},
-	}, `{"graph":"cora","seed":3,"targets":{"set":"all"},"budget":"degree+1","perturb":"both","only":"add","influencers":5,`+
+	}, `{"graph":"cora","seed":3,"method":"nettack","targets":{"set":"all"},"budget":"degree+1","perturb":"both","only":"add","influencers":5,`+
 		`"degree_test":{"use":"on","threshold":0.01},"cooccurrence_test":{"use":"auto"},"plan":"auto"}`)
 }
 

@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/pickle"
+	"github.com/graphsiege/graphsiege/engine/internal/pickle"
 	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 

@@ -3,7 +3,7 @@ package numpy
 import (
 	"bytes"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/pickle"
+	"github.com/graphsiege/graphsiege/engine/internal/pickle"
 	"github.com/graphsiege/graphsiege/engine/internal/unpack"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/graphsiege/graphsiege/engine/dataset/internal/pickle"
+	"github.com/graphsiege/graphsiege/engine/internal/pickle"
 )
 
 var (
