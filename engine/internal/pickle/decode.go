@@ -14,6 +14,10 @@ const BytesPerStep = 128
 type Rules struct {
 	// Allowed lists the globals that a pickle may name.
 	Allowed []Global
+	// AnyGlobal allows them all, for a caller that picks a few values from a pickle of anything.
+	AnyGlobal bool
+	// Persistent returns what a persistent id stands for. Without it, such ids are refused.
+	Persistent func(id Value) (Value, error)
 	// MaxSteps bounds the instructions, for input that was unpacked from something smaller.
 	MaxSteps int
 }
@@ -25,17 +29,23 @@ func (e *RefusedError) Error() string {
 	return fmt.Sprintf("the pickle asks for %.80q, which is not among the types that are read as data", e.Global)
 }
 
-var (
-	errTruncated = errors.New("it ends too soon")
-	errStack     = errors.New("an instruction does not find what it needs on the stack")
-)
+// ErrTruncated marks a pickle that ends before its last instruction.
+var ErrTruncated = errors.New("it ends too soon")
+
+var errStack = errors.New("an instruction does not find what it needs on the stack")
 
 // Decode returns the value of the pickle that data begins with.
 func Decode(data []byte, rules Rules) (Value, error) {
+	value, _, err := Cut(data, rules)
+	return value, err
+}
+
+// Cut is [Decode] for a stream of pickles. It also returns what follows the first.
+func Cut(data []byte, rules Rules) (value Value, rest []byte, err error) {
 	if len(data) < 2 || data[0] != opProto || data[1] < 2 || data[1] > 5 {
-		return nil, errors.New("not a pickle of protocol 2 to 5")
+		return nil, nil, errors.New("not a pickle of protocol 2 to 5")
 	}
-	m := machine{rest: data[2:], allowed: rules.Allowed, memo: map[uint64]Value{}}
+	m := machine{rest: data[2:], rules: rules, memo: map[uint64]Value{}}
 	for range rules.MaxSteps {
 		at, op := len(data)-len(m.rest), byte(m.uint(1))
 		var result Value
@@ -45,27 +55,27 @@ func Decode(data []byte, rules Rules) (Value, error) {
 			m.step(op)
 		}
 		if _, refused := errors.AsType[*RefusedError](m.err); refused {
-			return nil, m.err
+			return nil, nil, m.err
 		}
 		if m.err != nil {
-			return nil, fmt.Errorf("the pickle cannot be read at byte %d: %w", at, m.err)
+			return nil, nil, fmt.Errorf("the pickle cannot be read at byte %d: %w", at, m.err)
 		}
 		if result != nil {
-			return result, nil
+			return result, m.rest, nil
 		}
 	}
-	return nil, fmt.Errorf("the pickle has more than %d instructions, the limit for this file", rules.MaxSteps)
+	return nil, nil, fmt.Errorf("the pickle has more than %d instructions, the limit for this file", rules.MaxSteps)
 }
 
 // A machine runs a pickle's instructions. It keeps its first error, and its methods return
 // harmless values after that, so that an instruction need not check each of them.
 type machine struct {
-	rest    []byte
-	allowed []Global
-	stack   []Value
-	marks   []int // heights of the stack
-	memo    map[uint64]Value
-	err     error
+	rest  []byte
+	rules Rules
+	stack []Value
+	marks []int // heights of the stack
+	memo  map[uint64]Value
+	err   error
 }
 
 func (m *machine) fail(err error) {
@@ -77,7 +87,7 @@ func (m *machine) fail(err error) {
 // take returns the next bytes without copying, so that a false length allocates nothing.
 func (m *machine) take(size uint64) []byte {
 	if size > uint64(len(m.rest)) {
-		m.fail(errTruncated)
+		m.fail(ErrTruncated)
 		return nil
 	}
 	taken := m.rest[:size:size]
@@ -100,7 +110,7 @@ func (m *machine) counted(lengthSize uint64) []byte { return m.take(m.uint(lengt
 func (m *machine) line() string {
 	line, rest, found := bytes.Cut(m.rest, []byte("\n"))
 	if m.rest = rest; !found {
-		m.fail(errTruncated)
+		m.fail(ErrTruncated)
 	}
 	return string(line)
 }

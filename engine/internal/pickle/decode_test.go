@@ -1,6 +1,7 @@
 package pickle_test
 
 import (
+	"errors"
 	"runtime"
 	"strings"
 	"testing"
@@ -21,7 +22,9 @@ var sound = map[string]pickle.Value{
 	"\x80\x02G\xc0\x04\x00\x00\x00\x00\x00\x00.":                                         pickle.Float(-2.5),
 	"\x80\x03U\x01aB\x01\x00\x00\x00bX\x02\x00\x00\x00é\x87.":                            pickle.Tuple{pickle.Bytes("a"), pickle.Bytes("b"), pickle.Text("é")},
 	"\x80\x05\x95\x0b\x00\x00\x00\x00\x00\x00\x00\x96\x01\x00\x00\x00\x00\x00\x00\x00a.": pickle.Bytes("a"),
-	"\x80\x02K\x01(NN1N0.": pickle.Int(1),
+	"\x80\x02K\x01(NN1N0.":                  pickle.Int(1),
+	"\x80\x02\x8a\x09123456789.":            pickle.BigInt("123456789"),
+	"\x80\x04\x8f(K\x01\x90(K\x02\x91\x86.": pickle.Tuple{&pickle.List{Items: []pickle.Value{pickle.Int(1)}}, pickle.Tuple{pickle.Int(2)}},
 	// The second list is the first, which gains an item after it was stored.
 	"\x80\x02]r\xff\xff\xff\xffK\x01aj\xff\xff\xff\xff\x86.": pickle.Tuple{&pickle.List{Items: []pickle.Value{pickle.Int(1)}}, &pickle.List{Items: []pickle.Value{pickle.Int(1)}}},
 	"\x80\x04\x8c\x0bcollections\x94\x8c\x0bOrderedDict\x93)R(h\x00K\x02uNb.": &pickle.Object{
@@ -55,7 +58,7 @@ func TestRefusals(t *testing.T) {
 		"\x80\x02NQ.":                                   "instruction 0x51",
 		"\x80\x04\x8e\xff\xff\xff\xff\xff\xff\xff\x7f.": "ends too soon",
 		"\x80\x02h\x07.":                                "nothing was stored under the number 7",
-		"\x80\x02\x8a\x09123456789.":                    "does not fit 64 bits",
+		"\x80\x02I99999999999999999999\n.":              "does not fit 64 bits",
 		"\x80\x02.":                                     "on the stack",
 		"\x80\x02N(\x85.":                               "on the stack",
 		"\x80\x02N)R.":                                  "on the stack",
@@ -67,6 +70,27 @@ func TestRefusals(t *testing.T) {
 		if _, err := pickle.Decode([]byte(data), rules); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%q: error = %v, want %q", data, err, words)
 		}
+	}
+}
+
+func TestStreamWithPersistentIDs(t *testing.T) {
+	errUnknown := errors.New("unknown id")
+	open := pickle.Rules{AnyGlobal: true, MaxSteps: 100, Persistent: func(id pickle.Value) (pickle.Value, error) {
+		if id != pickle.Int(1) {
+			return nil, errUnknown
+		}
+		return pickle.Text("one"), nil
+	}}
+	got, rest, err := pickle.Cut([]byte("\x80\x02ccollections\ndeque\n)RK\x01Qa.\x80\x02K\x02Q."), open)
+	want := &pickle.Object{
+		Maker: pickle.Global{Module: "collections", Name: "deque"}, Args: pickle.Tuple{},
+		List: pickle.List{Items: []pickle.Value{pickle.Text("one")}},
+	}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Errorf("the first pickle: error %v, difference:\n%s", err, diff)
+	}
+	if _, _, err := pickle.Cut(rest, open); !errors.Is(err, errUnknown) {
+		t.Errorf("the second pickle: error = %v, want %v", err, errUnknown)
 	}
 }
 

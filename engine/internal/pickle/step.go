@@ -23,6 +23,8 @@ const (
 	opTuple1, opTuple2, opTuple3                   = 0x85, 0x86, 0x87
 	opEmptyList, opAppend, opAppends               = ']', 'a', 'e'
 	opEmptyDict, opSetItem, opSetItems             = '}', 's', 'u'
+	opEmptySet, opAddItems, opFrozenSet            = 0x8f, 0x90, 0x91
+	opBinPersID                                    = 'Q'
 	opBinPut, opLongBinPut, opMemoize              = 'q', 'r', 0x94
 	opBinGet, opLongBinGet                         = 'h', 'j'
 	opGlobal, opStackGlobal                        = 'c', 0x93
@@ -43,7 +45,7 @@ func (m *machine) step(op byte) {
 		m.popMarked()
 	case opAppend:
 		m.extendList(m.popMany(1))
-	case opAppends:
+	case opAppends, opAddItems:
 		m.extendList(m.popMarked())
 	case opSetItem:
 		m.extendDict(m.popMany(2))
@@ -74,9 +76,9 @@ func (m *machine) value(op byte) Value {
 	case opBinInt2:
 		return Int(m.uint(2))
 	case opBinInt:
-		return m.signed(m.take(4))
+		return signed(m.take(4))
 	case opLong1:
-		return m.signed(m.counted(1))
+		return signed(m.counted(1))
 	case opInt: // Python 2, beyond 32 bits
 		return m.decimal(m.line())
 	case opBinFloat:
@@ -97,9 +99,9 @@ func (m *machine) value(op byte) Value {
 		return Tuple{}
 	case opTuple1, opTuple2, opTuple3:
 		return Tuple(slices.Clone(m.popMany(int(op-opTuple1) + 1)))
-	case opTuple:
+	case opTuple, opFrozenSet:
 		return Tuple(slices.Clone(m.popMarked()))
-	case opEmptyList:
+	case opEmptyList, opEmptySet:
 		return new(List)
 	case opEmptyDict:
 		return new(Dict)
@@ -115,10 +117,19 @@ func (m *machine) value(op byte) Value {
 	case opReduce, opNewObj:
 		args, maker := popAs[Tuple](m), popAs[Global](m)
 		return &Object{Maker: maker, Args: args}
-	default:
-		m.fail(fmt.Errorf("instruction %#02x is not one that plain data needs", op))
-		return None{}
+	case opBinPersID:
+		if m.rules.Persistent != nil {
+			return m.resolve(m.pop())
+		}
 	}
+	m.fail(fmt.Errorf("instruction %#02x is not one that plain data needs", op))
+	return None{}
+}
+
+func (m *machine) resolve(id Value) Value {
+	v, err := m.rules.Persistent(id)
+	m.fail(err)
+	return v
 }
 
 func popAs[V Value](m *machine) V {
@@ -129,10 +140,9 @@ func popAs[V Value](m *machine) V {
 	return v
 }
 
-func (m *machine) signed(twosComplement []byte) Int {
+func signed(twosComplement []byte) Value {
 	if len(twosComplement) > 8 {
-		m.fail(errBigInt)
-		return 0
+		return BigInt(twosComplement)
 	}
 	unused := 64 - 8*len(twosComplement)
 	return Int(littleEndian(twosComplement)) << unused >> unused
@@ -155,19 +165,21 @@ func (m *machine) recall(index uint64) Value {
 }
 
 func (m *machine) allow(g Global) Global {
-	if !slices.Contains(m.allowed, g) {
+	if !m.rules.AnyGlobal && !slices.Contains(m.rules.Allowed, g) {
 		m.fail(&RefusedError{Global: g})
 	}
 	return g
 }
 
 func (m *machine) extendList(items []Value) {
-	list, ok := m.top().(*List)
-	if !ok {
+	switch list := m.top().(type) {
+	case *List:
+		list.Items = append(list.Items, items...)
+	case *Object:
+		list.Items = append(list.Items, items...)
+	default:
 		m.fail(errStack)
-		return
 	}
-	list.Items = append(list.Items, items...)
 }
 
 func (m *machine) extendDict(keysAndValues []Value) {

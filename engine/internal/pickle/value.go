@@ -6,7 +6,7 @@
 // walks them must bound its own work.
 package pickle
 
-// A Value is a None, Bool, Int, Float, Text, Bytes, Tuple, Global, *List, *Dict or *Object.
+// A Value is a None, Bool, Int, BigInt, Float, Text, Bytes, Tuple, Global, *List, *Dict or *Object.
 type Value interface{ isValue() }
 
 type (
@@ -16,15 +16,17 @@ type (
 	Bool bool
 	// An Int is an int that fits 64 bits.
 	Int int64
+	// A BigInt is a larger int, in two's complement with the lowest byte first.
+	BigInt string
 	// A Float is a float.
 	Float float64
 	// A Text is Python 3's str, or Python 2's unicode.
 	Text string
 	// Bytes is bytes, a bytearray or Python 2's str. It shares the memory of the input.
 	Bytes []byte
-	// A Tuple is a tuple.
+	// A Tuple is a tuple or a frozenset.
 	Tuple []Value
-	// A List is a list.
+	// A List is a list or, from protocol 4, a set.
 	List struct{ Items []Value }
 	// A Dict is a dict, with its entries as the pickle lists them.
 	Dict struct{ Entries []Entry }
@@ -40,11 +42,13 @@ type Object struct {
 	Args  Tuple
 	State Value // what __setstate__ would be given, or nil
 	Dict        // the entries of a subclass of dict
+	List        // the items of a deque or a subclass of list
 }
 
 func (None) isValue()    {}
 func (Bool) isValue()    {}
 func (Int) isValue()     {}
+func (BigInt) isValue()  {}
 func (Float) isValue()   {}
 func (Text) isValue()    {}
 func (Bytes) isValue()   {}
