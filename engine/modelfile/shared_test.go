@@ -1,0 +1,29 @@
+package modelfile_test
+
+import (
+	"testing"
+
+	"github.com/graphsiege/graphsiege/engine/modelfile"
+	"github.com/graphsiege/graphsiege/internal/sharedtest"
+)
+
+func TestTrainedModels(t *testing.T) {
+	for name, want := range map[string]struct{ summary, logits string }{
+		"cora_pyg_gcn":        {"gcn 1433-16-7, relu", "cora_pyg_gcn"},
+		"cora_pyg_sgc":        {"sgc 1433-7, hops 2", "cora_pyg_sgc"},
+		"cora_pyg_sage":       {"sage 1433-16-7, relu", "cora_pyg_sage"},
+		"cora_pyg_gat":        {"gat 1433-32-7, elu", "cora_pyg_gat"},
+		"cora_deeprobust_gcn": {"gcn 1433-16-7, relu", "cora_pyg_gcn"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m, assumed, err := modelfile.Read(sharedtest.Path(t, "models/"+name+".pt"), modelfile.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if m.String() != want.summary || len(assumed) != 2 {
+				t.Errorf("read %q, assuming %q; want %q and two assumptions", m, assumed, want.summary)
+			}
+			checkRoundTrip(t, m)
+		})
+	}
+}
