@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
 // Plain returns users' text in a form that cannot move a terminal's cursor or break a table.
@@ -48,3 +50,12 @@ func Notes(w io.Writer, notes []string) {
 		fmt.Fprintln(w, "Note:", Plain(note))
 	}
 }
+
+// Number returns n with commas between its thousands.
+func Number(n int) string { return number(n) }
+
+// Count returns n with its noun, such as "1 flip" or "1,200 flips".
+func Count(n int, one, many string) string { return count(n, one, many) }
+
+// Shorthand returns a flip of an attack on target as [Legend] explains it.
+func Shorthand(f spec.Flip, target string) string { return shorthand(f, target) }

@@ -1,0 +1,163 @@
+package htmlreport
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/report"
+)
+
+// A finding is the outcome of a run in plain words.
+type finding struct {
+	Headline string
+	Details  []string
+}
+
+func (r *Report) finding() finding {
+	switch {
+	case r.results == 0:
+		return finding{Headline: "The run has no results"}
+	case r.audit != nil:
+		return r.auditFinding()
+	default:
+		return r.attackFinding()
+	}
+}
+
+func (r *Report) attackFinding() finding {
+	var summary strings.Builder
+	r.tally.Write(&summary)
+	f := finding{Details: slices.Collect(strings.Lines(summary.String()))}
+	s := &r.successes[0]
+	switch right := s.all.tried + s.blocked; {
+	case right == 0:
+		f.Headline = fmt.Sprintf("There was nothing to break: %s got no target right at first", r.judge())
+	case r.flips == 0:
+		f.Headline = fmt.Sprintf("No flip was made, so this run says nothing about %s", r.judge())
+	case s.all.tried == 0:
+		f.Headline = fmt.Sprintf("Every attack was blocked, so this run says nothing about %s", r.judge())
+	case s.all.broken == 0:
+		f.Headline = fmt.Sprintf("The attack did not fool %s on any of %s", r.judge(), countTargets(right))
+	default:
+		f.Headline = fmt.Sprintf("The attack fooled %s on %s of %s, with a median of %s",
+			r.judge(), report.Number(s.all.broken), countTargets(right), countFlips(s.medianFlips()))
+		if one := s.toBreak[1]; one > 0 {
+			f.Details = slices.Insert(f.Details, 1, fmt.Sprintf("A single flip was enough for %s.", countTargets(one)))
+		}
+	}
+	if s.blocked > 0 && s.all.tried > 0 {
+		f.Headline += fmt.Sprintf("; %s blocked", report.Count(s.blocked, "was", "were"))
+	}
+	return f
+}
+
+func (r *Report) auditFinding() finding {
+	var f finding
+	var worst spec.Verdict // of the victim that poisoning costs the most
+	for _, victim := range r.audit.Victims {
+		verdicts := slices.DeleteFunc(slices.Clone(r.verdicts), func(v spec.Verdict) bool { return v.Victim != victim })
+		if len(verdicts) == 0 {
+			return finding{Headline: "The audit did not finish, so it has no verdict"}
+		}
+		evaded := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Evasion, b.Evasion) })
+		poisoned := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Poisoning, b.Poisoning) })
+		f.Details = append(f.Details, fmt.Sprintf("For %s (test accuracy %s), the strongest evasion is by %v and leaves %s of the targets correct, against %s clean. "+
+			"The strongest poisoning is by %v and leaves %s, against %s.",
+			victimName(victim), percent(evaded.Accuracy), evaded.Method, percent(evaded.Evasion), percent(evaded.Clean),
+			poisoned.Method, percent(poisoned.Poisoning), percent(poisoned.Control)))
+		if worst.Victim == "" || poisoned.Control-poisoned.Poisoning > worst.Control-worst.Poisoning {
+			worst = poisoned
+		}
+	}
+	for _, v := range r.verdicts {
+		if v.Blocked > 0 && v.Victim == worst.Victim {
+			f.Details = append(f.Details, fmt.Sprintf("Blocked: %s of the %s attacks by %v. The shares still correct include them, and so overstate robustness.",
+				report.Number(v.Blocked), report.Number(v.Attacks), v.Method))
+		}
+	}
+	switch {
+	case !slices.ContainsFunc(r.verdicts, func(v spec.Verdict) bool { return v.Clean > 0 || v.Control > 0 }):
+		f.Headline = "There was nothing to break: no victim got a target right at first"
+	case r.flips == 0:
+		f.Headline = "No flip was made, so this audit says nothing about robustness"
+	default:
+		f.Headline = fmt.Sprintf("Poisoned by %v, %s gets %s of the targets right, against %s without an attack",
+			worst.Method, victimName(worst.Victim), percent(worst.Poisoning), percent(worst.Control))
+		if worst.Blocked > 0 {
+			f.Headline += fmt.Sprintf("; %s blocked", report.Count(worst.Blocked, "attack was", "attacks were"))
+		}
+	}
+	return f
+}
+
+// notes are what sets this run apart, and must be seen with the finding.
+func (r *Report) notes() []string {
+	o := r.run.Job.Overview
+	var notes []string
+	if r.results < o.Targets {
+		notes = append(notes, fmt.Sprintf("This report covers only %s of the job's %s results.", report.Number(r.results), report.Number(o.Targets)))
+	}
+	for _, note := range o.Notes {
+		notes = append(notes, plain(note))
+	}
+	return notes
+}
+
+// caveats are what no run of this kind can show.
+func (r *Report) caveats() []string {
+	var caveats []string
+	switch {
+	case r.audit != nil:
+		caveats = append(caveats, "The figures hold for these victims and this budget. Another architecture, training or defence may fare differently.")
+	case r.run.Job.Overview.Model != nil:
+		caveats = append(caveats, "The model's weights stay fixed (evasion). To see what the flips do if it is trained on them (poisoning), run graphsiege audit.")
+	default:
+		caveats = append(caveats, "A fooled surrogate is only a hint about your own model. To test trained models, run graphsiege audit.")
+	}
+	caveats = append(caveats, "A target that survives is not proven robust, and a better search may break one with fewer flips.")
+	if r.blocked {
+		caveats = append(caveats, "A blocked attack was cut short: no flip was allowed, or it had no attacker or no surrogate. That is no sign of robustness.")
+	}
+	if t := r.run.Job.Spec.Targets; len(t.IDs) == 0 && t.Random == 0 && t.Set == spec.Paper {
+		caveats = append(caveats, "The targets are chosen as in the Nettack paper: the surrogate's surest, its least sure and some at random. They are no fair sample of the graph.")
+	}
+	return caveats
+}
+
+// A fact is a named value, with a remark in small print.
+type fact struct{ Name, Value, Remark string }
+
+func (r *Report) facts() []fact {
+	o, s := r.run.Job.Overview, r.run.Job.Spec
+	facts := []fact{
+		{"Graph", report.Count(o.Graph.Nodes, "node", "nodes"), strings.Join([]string{
+			countEdges(o.Graph.Edges), report.Count(o.Graph.Features, "feature", "features"), report.Count(o.Graph.Classes, "class", "classes"),
+		}, ", ")},
+		accuracyFact("Surrogate's clean accuracy", o.Accuracy, "test nodes"),
+	}
+	if m := o.Model; m != nil {
+		nodes := "test nodes"
+		if m.AllNodes {
+			nodes = "nodes, its training nodes included"
+		}
+		f := accuracyFact("Given model's clean accuracy", m.Accuracy, nodes)
+		f.Remark += "; " + plain(m.Layers)
+		facts = append(facts, f)
+	}
+	what := [...]string{spec.Edges: "edges", spec.Features: "features", spec.EdgesAndFeatures: "edges and features"}[s.Perturb]
+	facts = append(facts, fact{"Budget", s.Budget.String(), "flips of " + what + " for each target"})
+	if a := r.audit; a != nil {
+		return append(facts, fact{"Trials", report.Number(r.results), report.Count(a.Splits, "split", "splits") + ", " + report.Count(a.Retrains, "retraining", "retrainings")})
+	}
+	return append(facts, fact{"Method", s.Method.String(), countTargets(r.results) + ", " + countFlips(r.flips) + " in all"})
+}
+
+func accuracyFact(name string, a spec.Accuracy, nodes string) fact {
+	if a.Nodes == 0 {
+		return fact{name, "unknown", "there is no labelled test node"}
+	}
+	return fact{name, percent(a.Correct), fmt.Sprintf("on %s %s; the most common class has %s", report.Number(a.Nodes), nodes, percent(a.Majority))}
+}
