@@ -58,14 +58,21 @@ func (g *Graph) LargestComponent() *Graph {
 	if len(kept) == g.Nodes() {
 		return g
 	}
+	return g.Subgraph(kept)
+}
 
-	index := make([]int32, g.Nodes())
+// Subgraph returns the kept nodes, which must ascend, with the edges among them. Node kept[i]
+// becomes node i, and keeps its id.
+func (g *Graph) Subgraph(kept []int32) *Graph {
+	index := make([]int32, g.Nodes()) // from 1, and zero for the others
+	arcs := 0
 	keptIDs := make([]string, len(kept))
 	for i, v := range kept {
-		index[v], keptIDs[i] = int32(i), g.ID(v)
+		index[v], keptIDs[i] = int32(i)+1, g.ID(v)
+		arcs += g.Degree(v)
 	}
 	out := &Graph{
-		adjacency: adjacency{starts: make([]int64, 1, len(kept)+1), ends: make([]int32, 0, len(g.ends))},
+		adjacency: adjacency{starts: make([]int64, 1, len(kept)+1), ends: make([]int32, 0, arcs)},
 		ids:       newIDs(keptIDs),
 		features:  g.features.subset(kept),
 		labels:    pick(g.labels, kept),
@@ -75,7 +82,9 @@ func (g *Graph) LargestComponent() *Graph {
 	}
 	for _, v := range kept {
 		for _, w := range g.Neighbors(v) {
-			out.ends = append(out.ends, index[w])
+			if index[w] > 0 {
+				out.ends = append(out.ends, index[w]-1)
+			}
 		}
 		out.starts = append(out.starts, int64(len(out.ends)))
 	}

@@ -178,7 +178,7 @@ func (l *Layer) validate(inputs int) error {
 		return spec.Invalidf("its bias has %d entries, but it has %d outputs", l.Bias.Columns, l.Outputs())
 	}
 	for _, p := range l.parameters() {
-		if slices.ContainsFunc(p.Values(), func(x float32) bool { return x-x != 0 }) {
+		if !finite(p.Values()) {
 			return spec.Invalidf("a weight is NaN or infinite")
 		}
 	}

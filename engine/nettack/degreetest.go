@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/internal/portable"
 )
 
 // A degreeSample sums up the degrees of 2 and more, to which a power law is fitted.
@@ -42,7 +43,7 @@ func (s degreeSample) likelihood() float64 {
 	}
 	const ln1_5 = 0.40546510810816438198
 	alpha := 1 + s.count/(s.logSum-float64(s.count*ln1_5))
-	return float64(s.count*(ln(alpha)+float64(alpha*math.Ln2))) - float64((alpha+1)*s.logSum)
+	return float64(s.count*(portable.Log(alpha)+float64(alpha*math.Ln2))) - float64((alpha+1)*s.logSum)
 }
 
 // A degreeTest asks whether a graph's degrees could come from the clean graph's power law.
@@ -63,7 +64,7 @@ func (t *degreeTest) passes(s degreeSample) bool {
 
 var smallLogs = func() (logs [256]float64) {
 	for i := 1; i < len(logs); i++ {
-		logs[i] = ln(float64(i))
+		logs[i] = portable.Log(float64(i))
 	}
 	return logs
 }()
@@ -72,21 +73,5 @@ func logDegree(degree int) float64 {
 	if degree < len(smallLogs) {
 		return smallLogs[degree]
 	}
-	return ln(float64(degree))
-}
-
-// ln is the natural logarithm of a positive number. Unlike [math.Log] it gives the same bits on
-// every processor, so that all workers admit the same flips.
-func ln(x float64) float64 {
-	fraction, exponent := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		fraction, exponent = 2*fraction, exponent-1
-	}
-	// ln f = 2·artanh z = 2·(z + z³/3 + z⁵/5 + ...), and |z| < 0.18.
-	z := (fraction - 1) / (fraction + 1)
-	square, series := z*z, 0.0
-	for _, c := range [...]float64{1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3, 1} {
-		series = float64(series*square) + c
-	}
-	return float64(2*z*series) + float64(float64(exponent)*math.Ln2)
+	return portable.Log(float64(degree))
 }

@@ -336,11 +336,3 @@ func TestResultsDoNotDependOnHowTheSearchIsOrganised(t *testing.T) {
 		}
 	}
 }
-
-func TestLogarithmMatchesTheStandardLibrary(t *testing.T) {
-	for x := 0.5; x < 1e10; x *= 1.0007 {
-		if got, want := ln(x), math.Log(x); math.Abs(got-want) > 1e-15*max(1, want) {
-			t.Fatalf("ln(%v) = %v, want %v", x, got, want)
-		}
-	}
-}

@@ -1,9 +1,10 @@
 package nn
 
-import "slices"
+import (
+	"slices"
 
-// lanes is the multiple to which the rows of a [Matrix] are padded.
-const lanes = 8
+	"github.com/graphsiege/graphsiege/engine/nn/internal/kernel"
+)
 
 // A Matrix holds float32 rows, each padded with zeros. Copies share their entries. The zero
 // Matrix is empty.
@@ -12,7 +13,7 @@ type Matrix struct {
 	data          []float32
 }
 
-func padded(columns int) int { return (columns + lanes - 1) / lanes * lanes }
+func padded(columns int) int { return (columns + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes }
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, columns int) Matrix {
@@ -28,7 +29,38 @@ func MatrixOf(rows, columns int, values []float32) Matrix {
 	return m
 }
 
+// Vector returns values as a matrix of one row. It keeps the slice, and uses its spare capacity. The
+// row has at least one column.
+func Vector(values []float32) Matrix {
+	columns := max(len(values), 1)
+	return Matrix{Rows: 1, Columns: columns, data: append(values, make([]float32, padded(columns)-len(values))...)}
+}
+
 func (m Matrix) stride() int { return padded(m.Columns) }
+
+func (m Matrix) rows() kernel.Rows { return kernel.Rows{Data: m.data, Step: m.stride()} }
+
+// Slice returns the rows from one up to another, and shares their entries.
+func (m Matrix) Slice(from, to int) Matrix {
+	return Matrix{Rows: to - from, Columns: m.Columns, data: m.data[from*m.stride() : to*m.stride()]}
+}
+
+// CopyFrom sets the entries to those of a matrix of the same shape.
+func (m Matrix) CopyFrom(src Matrix) {
+	mustFit(m.sameShape(src))
+	copy(m.data, src.data)
+}
+
+func (m Matrix) sameShape(other Matrix) bool {
+	return m.Rows == other.Rows && m.Columns == other.Columns
+}
+
+// mustFit guards the assembly, which checks no bounds.
+func mustFit(fits bool) {
+	if !fits {
+		panic("nn: the shapes do not fit")
+	}
+}
 
 // Empty reports whether the matrix has no entries.
 func (m Matrix) Empty() bool { return len(m.data) == 0 }

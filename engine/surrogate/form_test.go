@@ -23,7 +23,7 @@ func randomProblems(t *testing.T) map[string]problem {
 	t.Helper()
 	problems := map[string]problem{}
 	for layout, g := range randomGraphs(t, 400) {
-		train, validation, err := labelledNodes(g, g.Split(0))
+		train, validation, err := TrainingNodes(g, g.Split(0))
 		if err != nil {
 			t.Fatal(err)
 		}

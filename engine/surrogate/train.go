@@ -18,7 +18,7 @@ import (
 // On one machine, the same graph and split give the same bits whatever the number of cores.
 // Errors match [spec.ErrInvalid], or are those of ctx.
 func Train(ctx context.Context, g *graph.Graph, split graph.Split) (*mat.Dense, error) {
-	train, validation, err := labelledNodes(g, split)
+	train, validation, err := TrainingNodes(g, split)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +41,8 @@ func Train(ctx context.Context, g *graph.Graph, split graph.Split) (*mat.Dense, 
 	return weights, nil
 }
 
-// labelledNodes returns the nodes that training uses, or why there is nothing to learn from.
-func labelledNodes(g *graph.Graph, split graph.Split) (train, validation []int32, err error) {
+// TrainingNodes returns the nodes that training uses, or why there is nothing to learn from.
+func TrainingNodes(g *graph.Graph, split graph.Split) (train, validation []int32, err error) {
 	if err := checkClasses(g); err != nil {
 		return nil, nil, err
 	}

@@ -11,6 +11,10 @@ import (
 // when all are done. The ranges do not depend on the number of cores, so neither does a sum
 // that is kept per range.
 func For(n, grain int, body func(lo, hi int)) {
+	if 0 < n && n <= grain {
+		body(0, n)
+		return
+	}
 	var next atomic.Int64
 	work := func() {
 		for {

@@ -1,0 +1,107 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/nn"
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
+
+// originOf records what a later graph must agree with.
+func originOf(g *graph.Graph, split graph.Split) Origin {
+	features := g.Features()
+	o := Origin{Classes: g.Classes(), BinaryFeatures: features.Binary(), Featureless: features.Columns == 0, Split: split}
+	if features.Columns > 0 && g.FeatureName(0) != "" {
+		for i := range features.Columns {
+			o.FeatureNames = append(o.FeatureNames, g.FeatureName(i))
+		}
+	}
+	if !g.Numbered() {
+		o.IDs = g.IDs()
+	}
+	return o
+}
+
+func (o *Origin) id(v int) string {
+	if len(o.IDs) == 0 {
+		return strconv.Itoa(v)
+	}
+	return o.IDs[v]
+}
+
+// WithSplit returns g with the split that the model was trained on, or g itself if that is unknown.
+// Nodes are matched by id, and those that training never saw are test nodes.
+func (m *Model) WithSplit(g *graph.Graph) (*graph.Graph, error) {
+	o := &m.Origin
+	if len(o.Split) == 0 {
+		return g, nil
+	}
+	split := slices.Repeat(graph.Split{graph.Test}, g.Nodes())
+	for i, role := range o.Split {
+		if v, found := g.Lookup(o.id(i)); found {
+			split[v] = role
+		}
+	}
+	return g.WithSplit(split)
+}
+
+// Fit returns the model with its inputs in the order of g's features, or says, as a
+// [spec.ErrInvalid], why it cannot run on g.
+func (m *Model) Fit(g *graph.Graph) (*Model, error) {
+	features, classes, o := g.Features(), g.Classes(), &m.Origin
+	switch {
+	case len(classes) > 0 && len(o.Classes) > 0 && !slices.Equal(classes, o.Classes):
+		return nil, spec.Invalidf("the model's classes are %.200q, and the graph's %.200q; --classes gives the graph another order", strings.Join(o.Classes, ","), strings.Join(classes, ","))
+	case len(classes) > 0 && len(classes) != m.Outputs():
+		return nil, spec.Invalidf("the model has %d outputs, and the graph %d classes; if some class has no node, list them all with --classes", m.Outputs(), len(classes))
+	case o.Featureless && features.Columns > 0:
+		return nil, spec.Invalidf("the model was trained without features, and the graph has %d", features.Columns)
+	case o.Featureless:
+		return m.withInputs("node", g.Nodes(), o.id, func(v int) string { return g.ID(int32(v)) })
+	case features.Columns == 0 && (len(o.Split) > 0 || m.Inputs() != g.Nodes()):
+		return nil, spec.Invalidf("the model takes %d features, and the graph has none (and %d nodes)", m.Inputs(), g.Nodes())
+	case m.Inputs() != inputsOf(g):
+		return nil, spec.Invalidf("the model takes %d features, and the graph has %d", m.Inputs(), features.Columns)
+	case o.BinaryFeatures && !features.Binary():
+		return nil, spec.Invalidf("the model was trained on features of 0 and 1, and the graph has other values; give --binarize")
+	case len(o.FeatureNames) > 0 && g.FeatureName(0) != "":
+		return m.withInputs("feature", features.Columns, func(i int) string { return o.FeatureNames[i] }, g.FeatureName)
+	default:
+		return m, nil
+	}
+}
+
+// withInputs picks the first layer's rows by their names.
+func (m *Model) withInputs(noun string, count int, known, wanted func(int) string) (*Model, error) {
+	same := count == m.Inputs()
+	for i := 0; same && i < count; i++ {
+		same = known(i) == wanted(i)
+	}
+	if same {
+		return m, nil
+	}
+	rows := make(map[string]int, m.Inputs())
+	for i := range m.Inputs() {
+		rows[known(i)] = i
+	}
+	out := *m
+	out.Layers = slices.Clone(m.Layers)
+	for _, w := range []*nn.Matrix{&out.Layers[0].Weight, &out.Layers[0].Root} {
+		if w.Empty() {
+			continue
+		}
+		picked := nn.NewMatrix(count, w.Columns)
+		for i := range count {
+			row, found := rows[wanted(i)]
+			if !found {
+				return nil, spec.Invalidf("the model has no weights for the graph's %s %.100q", noun, wanted(i))
+			}
+			copy(picked.Row(i), w.Row(row))
+		}
+		*w = picked
+	}
+	return &out, nil
+}

@@ -1,0 +1,48 @@
+package nn
+
+import "github.com/graphsiege/graphsiege/engine/nn/internal/kernel"
+
+// attentionSlope is that of the leaky ReLU in graph attention.
+const attentionSlope = 0.2
+
+// Attend returns weights for a pattern whose row r and column r are one node. Entry (r, c) scores
+// leakyReLU(scores[c][0] + scores[r][1]), and each row's weights are the softmax of its scores.
+func (t *Tape) Attend(p Pattern, scores *Var) *Var {
+	mustFit(scores.Columns == 2 && max(p.Rows(), p.Columns) <= scores.Rows)
+	const step = kernel.Lanes
+	sums := t.Zeros(1, int(p.Starts[p.Rows()]))
+	for r := range p.Rows() {
+		own := scores.data[r*step+1]
+		for e := p.Starts[r]; e < p.Starts[r+1]; e++ {
+			sums.data[e] = scores.data[int(p.Indices[e])*step] + own
+		}
+	}
+	value := t.like(sums)
+	kernel.Gate(value.data, sums.data, sums.data, attentionSlope)
+	softmax(value, p.Rows(), func(r int) []float32 { return p.row(value, r) })
+
+	return t.record(value, func(gradient Matrix) {
+		ofSums := t.Zeros(1, sums.Columns)
+		for r := range p.Rows() {
+			weights, g, dst := p.row(value, r), p.row(gradient, r), p.row(ofSums, r)
+			var mean float32
+			for e, w := range weights {
+				mean += float32(w * g[e])
+			}
+			for e, w := range weights {
+				dst[e] = w * (g[e] - mean)
+			}
+		}
+		kernel.Gate(ofSums.data, ofSums.data, sums.data, attentionSlope)
+		back := t.Zeros(scores.Rows, 2)
+		for r := range p.Rows() {
+			var own float32
+			for e := p.Starts[r]; e < p.Starts[r+1]; e++ {
+				back.data[int(p.Indices[e])*step] += ofSums.data[e]
+				own += ofSums.data[e]
+			}
+			back.data[r*step+1] = own
+		}
+		t.pass(scores, back)
+	}, scores)
+}

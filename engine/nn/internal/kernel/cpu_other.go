@@ -1,0 +1,16 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// With hasAVX2 a false constant, the compiler drops every call to the functions below.
+const hasAVX2 = false
+
+var (
+	gatherAVX2                   func(byRow, plus, byColumn []float32, width, plusStep int, starts []int64, indices []int32, weights []float32)
+	scatterAVX2, dotsAVX2        func(byRow, byColumn []float32, width int, starts []int64, indices []int32, weights []float32)
+	multiply1AVX2, multiply2AVX2 func(dst, plus, a, b []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int)
+	mixAVX2, gateAVX2            func(dst, a, b, constants []float32)
+	dropAVX2                     func(dst, x []float32, constants []uint32)
+	expAVX2                      func(dst, x, constants []float32)
+	adamAVX2                     func(dst, gradient, mean, square, constants []float32)
+)

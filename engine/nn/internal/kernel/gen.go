@@ -1,0 +1,342 @@
+//go:build ignore
+
+// Gen writes the AVX2 kernels of package kernel. Their Go twins say what they compute.
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const vectorBytes = 32
+
+func main() {
+	ConstraintExpr("!purego")
+	gather()
+	scatter()
+	dots()
+	multiply(1)
+	multiply(2)
+	mix()
+	gate()
+	drop()
+	exp()
+	adam()
+	Generate()
+}
+
+// function writes a kernel around its body.
+func function(name, parameters string, body func()) {
+	TEXT(name+"AVX2", NOSPLIT, "func("+parameters+")")
+	Pragma("noescape")
+	body()
+	VZEROUPPER()
+	RET()
+}
+
+func base(name string) reg.Register   { return Load(Param(name).Base(), GP64()) }
+func length(name string) reg.Register { return Load(Param(name).Len(), GP64()) }
+
+// bytes loads a count of float32, as a count of bytes.
+func bytes(name string) reg.Register {
+	count := Load(Param(name), GP64())
+	SHLQ(U8(2), count)
+	return count
+}
+
+func copyOf(x Op) reg.Register {
+	r := GP64()
+	MOVQ(x, r)
+	return r
+}
+
+var labels int
+
+// while repeats the body as long as a is less than b.
+func while(a, b Op, body func()) {
+	labels++
+	top, end := fmt.Sprint("loop", labels), fmt.Sprint("end", labels)
+	CMPQ(a, b)
+	JGE(LabelRef(end))
+	Label(top)
+	body()
+	CMPQ(a, b)
+	JL(LabelRef(top))
+	Label(end)
+}
+
+// times repeats the body as often as a parameter says.
+func times(name string, body func()) {
+	left := Load(Param(name), GP64())
+	NEGQ(left)
+	while(left, U8(0), func() {
+		body()
+		INCQ(left)
+	})
+}
+
+// apply returns a new register with a op b.
+func apply(op func(...Op), a reg.Register, b Op) reg.VecVirtual {
+	result := YMM()
+	op(b, a, result)
+	return result
+}
+
+func load(m Mem) reg.VecVirtual {
+	x := YMM()
+	VMOVUPS(m, x)
+	return x
+}
+
+func loadAll(at Mem, vectors int) []reg.VecVirtual {
+	xs := make([]reg.VecVirtual, vectors)
+	for j := range xs {
+		xs[j] = load(at.Offset(vectorBytes * j))
+	}
+	return xs
+}
+
+func storeAll(xs []reg.VecVirtual, at Mem) {
+	for j, x := range xs {
+		VMOVUPS(x, at.Offset(vectorBytes*j))
+	}
+}
+
+func broadcast(m Mem) reg.VecVirtual {
+	x := YMM()
+	VBROADCASTSS(m, x)
+	return x
+}
+
+// A walk passes over the entries of a sparse matrix.
+type walk struct{ width, indices, weights reg.Register }
+
+const walkParameters = "starts []int64, indices []int32, weights []float32"
+
+func newWalk() walk {
+	return walk{width: bytes("width"), indices: base("indices"), weights: base("weights")}
+}
+
+// strips calls the body for strips of columns that fit the registers, widest first. The offset is in bytes.
+func (w walk) strips(body func(offset reg.Register, vectors int)) {
+	offset := GP64()
+	XORQ(offset, offset)
+	for _, vectors := range []int{8, 5, 4, 2, 1} {
+		limit := copyOf(w.width)
+		SUBQ(U32(vectorBytes*vectors-1), limit)
+		while(offset, limit, func() {
+			body(offset, vectors)
+			ADDQ(U32(vectorBytes*vectors), offset)
+		})
+	}
+}
+
+func baseFrom(name string, offset reg.Register) reg.Register {
+	at := base(name)
+	ADDQ(offset, at)
+	return at
+}
+
+// rows calls the body for each row, with its row of byRow and a loop over its entries. That loop
+// gives an entry's weight, and its column's row of byColumn.
+func (w walk) rows(offset reg.Register, body func(own Mem, entries func(func(weight, other Mem)))) {
+	own, byColumn, start, last := baseFrom("byRow", offset), baseFrom("byColumn", offset), base("starts"), length("starts")
+	LEAQ(Mem{Base: start, Index: last, Scale: 8, Disp: -8}, last)
+	e := copyOf(Mem{Base: start})
+	while(start, last, func() {
+		ADDQ(U8(8), start)
+		body(Mem{Base: own}, func(entry func(weight, other Mem)) {
+			while(e, Mem{Base: start}, func() {
+				other := GP64()
+				MOVLQSX(Mem{Base: w.indices, Index: e, Scale: 4}, other)
+				IMULQ(w.width, other)
+				ADDQ(byColumn, other)
+				entry(Mem{Base: w.weights, Index: e, Scale: 4}, Mem{Base: other})
+				INCQ(e)
+			})
+		})
+		ADDQ(w.width, own)
+	})
+}
+
+func gather() {
+	function("gather", "byRow, plus, byColumn []float32, width, plusStep int, "+walkParameters, func() {
+		w := newWalk()
+		w.strips(func(offset reg.Register, vectors int) {
+			plus := baseFrom("plus", offset)
+			w.rows(offset, func(own Mem, entries func(func(weight, other Mem))) {
+				sums := loadAll(Mem{Base: plus}, vectors)
+				ADDQ(bytes("plusStep"), plus)
+				entries(func(weight, other Mem) {
+					scale := broadcast(weight)
+					for j, sum := range sums {
+						VADDPS(apply(VMULPS, scale, other.Offset(vectorBytes*j)), sum, sum)
+					}
+				})
+				storeAll(sums, own)
+			})
+		})
+	})
+}
+
+func scatter() {
+	function("scatter", "byRow, byColumn []float32, width int, "+walkParameters, func() {
+		w := newWalk()
+		w.strips(func(offset reg.Register, vectors int) {
+			w.rows(offset, func(own Mem, entries func(func(weight, other Mem))) {
+				row := loadAll(own, vectors)
+				entries(func(weight, other Mem) {
+					scale := broadcast(weight)
+					for j, x := range row {
+						at := other.Offset(vectorBytes * j)
+						VMOVUPS(apply(VADDPS, apply(VMULPS, scale, x), at), at)
+					}
+				})
+			})
+		})
+	})
+}
+
+func dots() {
+	function("dots", "byRow, byColumn []float32, width int, "+walkParameters, func() {
+		w, zero := newWalk(), GP64()
+		XORQ(zero, zero)
+		w.rows(zero, func(own Mem, entries func(func(weight, other Mem))) {
+			entries(func(weight, other Mem) {
+				sum, k := YMM(), GP64()
+				VXORPS(sum, sum, sum)
+				XORQ(k, k)
+				while(k, w.width, func() {
+					VADDPS(apply(VMULPS, load(own.Idx(k, 1)), other.Idx(k, 1)), sum, sum)
+					ADDQ(U8(vectorBytes), k)
+				})
+				half := XMM()
+				VEXTRACTF128(U8(1), sum, half)
+				VADDPS(half, sum.AsX(), sum.AsX())
+				for _, swap := range []U8{0b01001110, 0b10110001} {
+					VPERMILPS(swap, sum.AsX(), half)
+					VADDPS(half, sum.AsX(), sum.AsX())
+				}
+				VMOVSS(sum.AsX(), weight)
+			})
+		})
+	})
+}
+
+// multiply keeps a tile of four rows by so many vectors in registers.
+func multiply(vectors int) {
+	const parameters = "dst, plus, a, b []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int"
+	function(fmt.Sprint("multiply", vectors), parameters, func() {
+		dst, plus, tile := base("dst"), base("plus"), base("a")
+		rowStep, innerStep, bStep, threeRows := bytes("rowStep"), bytes("innerStep"), bytes("bStep"), GP64()
+		LEAQ(Mem{Base: rowStep, Index: rowStep, Scale: 2}, threeRows)
+		times("tiles", func() {
+			var sums [4][]reg.VecVirtual
+			for i := range sums {
+				sums[i] = loadAll(Mem{Base: plus}, vectors)
+				ADDQ(bytes("plusStep"), plus)
+			}
+			a, b := Mem{Base: copyOf(tile)}, base("b")
+			times("inner", func() {
+				row := loadAll(Mem{Base: b}, vectors)
+				for i, entry := range []Mem{a, a.Idx(rowStep, 1), a.Idx(rowStep, 2), a.Idx(threeRows, 1)} {
+					scale := broadcast(entry)
+					for j, sum := range sums[i] {
+						VADDPS(apply(VMULPS, scale, row[j]), sum, sum)
+					}
+				}
+				ADDQ(innerStep, a.Base)
+				ADDQ(bStep, b)
+			})
+			for _, row := range sums {
+				storeAll(row, Mem{Base: dst})
+				ADDQ(bytes("dstStep"), dst)
+			}
+			LEAQ(Mem{Base: tile, Index: rowStep, Scale: 4}, tile)
+		})
+	})
+}
+
+// entrywise stores in dst what the body returns, given the same place in each named slice.
+func entrywise(body func(at []Mem, constant func(int) reg.VecVirtual) reg.VecVirtual, names ...string) {
+	i, dst, count, constants := GP64(), base("dst"), length("dst"), base("constants")
+	XORQ(i, i)
+	at := make([]Mem, len(names))
+	for j, name := range names {
+		at[j] = Mem{Base: base(name), Index: i, Scale: 4}
+	}
+	while(i, count, func() {
+		result := body(at, func(c int) reg.VecVirtual { return broadcast(Mem{Base: constants, Disp: 4 * c}) })
+		VMOVUPS(result, Mem{Base: dst, Index: i, Scale: 4})
+		ADDQ(U8(8), i)
+	})
+}
+
+func mixed(alpha reg.Register, a Op, beta reg.Register, b Op) reg.VecVirtual {
+	return apply(VADDPS, apply(VMULPS, alpha, a), apply(VMULPS, beta, b))
+}
+
+func mix() {
+	function("mix", "dst, a, b, constants []float32", func() {
+		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual { return mixed(c(0), at[0], c(1), at[1]) }, "a", "b")
+	})
+}
+
+func gate() {
+	function("gate", "dst, a, b, constants []float32", func() {
+		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
+			const below = U8(0x11)
+			x, open := load(at[0]), YMM()
+			VCMPPS(below, at[1], c(0), open)
+			VBLENDVPS(open, x, apply(VMULPS, c(1), x), x)
+			return x
+		}, "a", "b")
+	})
+}
+
+func drop() {
+	function("drop", "dst, x []float32, constants []uint32", func() {
+		positions := load(Mem{Base: base("constants")})
+		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
+			hash := positions
+			for round, shift := range []U8{16, 15} {
+				hash = apply(VPMULLD, apply(VXORPS, hash, apply(VPSRLD, hash, shift)), c(9+round))
+			}
+			VPADDD(c(8), positions, positions)
+			return apply(VANDPS, apply(VPCMPGTD, hash, c(11)), apply(VMULPS, c(12), at[0]))
+		}, "x")
+	})
+}
+
+func exp() {
+	function("exp", "dst, x, constants []float32", func() {
+		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
+			r := apply(VMINPS, c(1), apply(VMAXPS, c(0), at[0]))
+			shifted := apply(VADDPS, apply(VMULPS, r, c(2)), c(3))
+			n := apply(VSUBPS, shifted, c(3))
+			r = apply(VSUBPS, apply(VSUBPS, r, apply(VMULPS, n, c(4))), apply(VMULPS, n, c(5)))
+			series := c(6)
+			for term := 7; term < 14; term++ {
+				series = apply(VADDPS, apply(VMULPS, series, r), c(term))
+			}
+			return apply(VPADDD, series, apply(VPSLLD, shifted, U8(23)))
+		}, "x")
+	})
+}
+
+func adam() {
+	function("adam", "dst, gradient, mean, square, constants []float32", func() {
+		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
+			w := load(at[0])
+			g := apply(VADDPS, apply(VMULPS, c(0), w), at[1])
+			mean, square, root := mixed(c(1), at[2], c(2), g), mixed(c(3), at[3], c(4), apply(VMULPS, g, g)), YMM()
+			VMOVUPS(mean, at[2])
+			VMOVUPS(square, at[3])
+			VSQRTPS(square, root)
+			return apply(VSUBPS, w, apply(VDIVPS, apply(VMULPS, c(5), mean), apply(VADDPS, root, c(6))))
+		}, "dst", "gradient", "mean", "square")
+	})
+}

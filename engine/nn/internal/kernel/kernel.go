@@ -1,0 +1,30 @@
+// Package kernel holds the inner loops of package nn, each as AVX2 assembly with a twin in Go.
+//
+// Twins give the same bits: they add in the same order and never fuse a multiplication with an
+// addition. The Go twins run on other processors, under the build tag purego, and with
+// GODEBUG=cpu.avx2=off. The assembly checks no bounds.
+package kernel
+
+//go:generate go run -modfile=../../../../tools/gen.mod gen.go -pkg kernel -out kernels_amd64.s -stubs kernels_amd64.go
+
+// Lanes is the multiple of which every width and length must be.
+const Lanes = 8
+
+// Rows is a matrix whose row i starts at Data[i*Step]. With a Step of zero, every row is the first.
+type Rows struct {
+	Data []float32
+	Step int
+}
+
+// From returns the rows from i on.
+func (r Rows) From(i int) Rows { return Rows{Data: r.Data[i*r.Step:], Step: r.Step} }
+
+func (r Rows) row(i, width int) []float32 { return r.Data[i*r.Step:][:width] }
+
+func (r Rows) fromColumn(j int) Rows { return Rows{Data: r.Data[j:], Step: r.Step} }
+
+func addScaled(dst []float32, scale float32, row []float32) {
+	for k, x := range row[:len(dst)] {
+		dst[k] += float32(scale * x)
+	}
+}
