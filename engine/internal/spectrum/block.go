@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"github.com/graphsiege/graphsiege/engine/internal/large"
 	"github.com/graphsiege/graphsiege/engine/internal/parallel"
 	"github.com/graphsiege/graphsiege/engine/internal/simd"
 )
@@ -21,7 +22,7 @@ func wholePanels(columns int) int { return (columns + panelWidth - 1) / panelWid
 func newBlock(rows, columns int) block {
 	b := make(block, wholePanels(columns)/panelWidth)
 	for j := range b {
-		b[j] = simd.NewTable(rows, panelWidth)
+		b[j] = simd.Table{Stride: panelWidth, Data: large.Make[float64](rows * panelWidth)}
 	}
 	return b
 }

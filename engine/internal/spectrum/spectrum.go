@@ -6,6 +6,10 @@
 // the block spans (Rayleigh-Ritz). A block finds every copy of a repeated eigenvalue, where one
 // Krylov sequence would find only one.
 //
+// Converged vectors are not deflated, so an eigenvalue far below the rest keeps the polynomial's
+// degree low. If the last ones wanted are also about 10⁻⁶ apart, as a long path's are, the iteration
+// may give up.
+//
 // The same problem gives the same bits on any number of cores and any processor: sums have a fixed
 // order, products are wrapped in float64() against fusing, and the only function used is the
 // square root. This is why the small dense problems are not left to gonum.
