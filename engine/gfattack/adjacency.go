@@ -34,15 +34,18 @@ func newAdjacency(g *graph.Graph) *adjacency {
 func (m *adjacency) addProduct(dst, x simd.Table, scale, shift float64) {
 	const rowsPerTask = 1 << 13
 	parallel.For(len(m.inverseRoots), rowsPerTask, func(lo, hi int) {
-		weights := make([]float64, 0, 256)
+		var weights [256]float64 // a hub's row goes in parts, so that nothing is allocated
 		for v := lo; v < hi; v++ {
-			columns, rowScale := m.columns[m.starts[v]:m.starts[v+1]], scale*m.inverseRoots[v]
-			weights = weights[:0]
-			for _, u := range columns {
-				weights = append(weights, float64(rowScale*m.inverseRoots[u]))
+			rowScale, diagonalShift := scale*m.inverseRoots[v], float64(scale*shift)
+			for start, end := m.starts[v], m.starts[v+1]; start < end; start += len(weights) {
+				columns := m.columns[start:min(start+len(weights), end)]
+				for i, u := range columns {
+					weights[i] = float64(rowScale * m.inverseRoots[u])
+				}
+				weights[0] -= diagonalShift
+				diagonalShift = 0
+				x.AddScaledRows(dst.Row(int32(v)), columns, weights[:])
 			}
-			weights[0] -= float64(scale * shift)
-			x.AddScaledRows(dst.Row(int32(v)), columns, weights)
 		}
 	})
 }

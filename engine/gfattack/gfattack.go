@@ -27,8 +27,9 @@ import (
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-// MaxNodes is the size of the largest graph that [New] accepts.
-const MaxNodes = 200_000
+// MaxNodes is the size of the largest graph that [New] accepts. With a mean degree of 10, that
+// takes most of a minute on one core, and the time grows with the edges.
+const MaxNodes = 100_000
 
 const (
 	maxSummed = 128 // T

@@ -10,13 +10,14 @@ import (
 // clean graph. Higher is stronger. dst[a] is unspecified.
 func (s *Scorer) ScoresTo(dst []float64, a int32) {
 	const nodesPerTask = 1 << 10
+	additions, removals := s.terms(a, adding), s.terms(a, removing)
 	parallel.For(s.graph.Nodes(), nodesPerTask, func(lo, hi int) {
 		for v := lo; v < hi; v++ {
-			dst[v] = s.score(a, int32(v), adding)
+			dst[v] = s.score(additions, int32(v))
 		}
 	})
 	for _, v := range s.graph.Neighbors(a) {
-		dst[v] = s.score(a, v, removing)
+		dst[v] = s.score(removals, v)
 	}
 }
 
@@ -28,34 +29,57 @@ const (
 	removing direction = -1
 )
 
-func (s *Scorer) score(a, b int32, w direction) float64 {
-	var responseBuffer, energyBuffer [maxPairs]float64
-	responses, energies := responseBuffer[:len(s.values)], energyBuffer[:len(s.values)]
-	ua, ub := s.vectors.Row(a)[:len(responses)], s.vectors.Row(b)[:len(responses)]
-	for i, value := range s.values {
-		responses[i] = response(estimate(value, ua[i], ub[i], w))
-	}
-	copy(energies, s.energies)
-	moveLowestFirst(responses, energies, s.summed)
+// A term is one eigenpair's part in the scores of flips (a, b) with a given a and direction. That
+// leaves λ' + 1 a quadratic in u[b].
+type term struct{ constant, linear, quadratic, energy float64 }
 
+func (s *Scorer) terms(a int32, w direction) []term {
+	terms, u := make([]term, len(s.values)), s.vectors.Row(a)
+	for i, value := range s.values {
+		quadratic := -float64(w) * value
+		terms[i] = term{
+			constant:  value + 1 + float64(quadratic*u[i]*u[i]),
+			linear:    2 * float64(w) * u[i],
+			quadratic: quadratic,
+			energy:    s.energies[i],
+		}
+	}
+	return terms
+}
+
+// response returns (λ' + 1)^(2K).
+func (t *term) response(ub float64) float64 {
+	x := t.constant + float64(ub*(t.linear+float64(ub*t.quadratic)))
+	x *= x
+	return float64(x * x)
+}
+
+func (s *Scorer) score(terms []term, b int32) float64 {
+	u := s.vectors.Row(b)[:len(terms)]
+	// The contenders for the last places are the spares, and the terms that a spare might oust.
+	var responses, energies [maxPairs]float64
+	lowestSpare := math.Inf(1)
+	for i := s.summed; i < len(terms); i++ {
+		responses[i], energies[i] = terms[i].response(u[i]), terms[i].energy
+		lowestSpare = min(lowestSpare, responses[i])
+	}
 	var responseSum, energySum float64
-	for i := range s.summed {
+	first := s.summed
+	for i := range terms[:s.summed] {
+		if response := terms[i].response(u[i]); response <= lowestSpare {
+			responseSum += response
+			energySum += terms[i].energy
+		} else {
+			first--
+			responses[first], energies[first] = response, terms[i].energy
+		}
+	}
+	moveLowestFirst(responses[first:len(terms)], energies[first:], s.summed-first)
+	for i := first; i < s.summed; i++ {
 		responseSum += responses[i]
 		energySum += energies[i]
 	}
 	return responseSum * energySum
-}
-
-// estimate returns λ' for an eigenvector with the entries ua and ub at the ends of the flip.
-func estimate(value, ua, ub float64, w direction) float64 {
-	change := float64(2*ua*ub) - float64(value*(float64(ua*ua)+float64(ub*ub)))
-	return value + float64(float64(w)*change)
-}
-
-// response returns (λ + 1)^(2K).
-func response(value float64) float64 {
-	square := (value + 1) * (value + 1)
-	return float64(square * square)
 }
 
 // moveLowestFirst swaps keys, and their companions alike, until the first n are the lowest. A flip

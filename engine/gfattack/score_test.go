@@ -37,9 +37,10 @@ func TestEstimateFollowsTrueEigenvalues(t *testing.T) {
 			w, flipped := part*directionOf(g, 0, b), withLoops(g)
 			flipped.SetSym(0, int(b), flipped.At(0, int(b))+float64(w))
 			truth, _ := densePairs(t, flipped)
-			for i, value := range s.values {
-				missed += math.Abs(estimate(value, s.vectors.Row(0)[i], s.vectors.Row(b)[i], w) - truth[i])
-				moved += math.Abs(value - truth[i])
+			for i, term := range s.terms(0, w) {
+				estimate := math.Pow(term.response(s.vectors.Row(b)[i]), 0.25) - 1
+				missed += math.Abs(estimate - truth[i])
+				moved += math.Abs(s.values[i] - truth[i])
 			}
 		}
 		if !(missed < allowed*moved) {
