@@ -2,6 +2,7 @@ package modelfile
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/model"
@@ -29,36 +30,46 @@ func writeNodes(w *tensor.Writer, o model.Origin) {
 
 // readNodes fills in the split and the ids, and returns the other tensors.
 func readNodes(dst *model.Origin, tensors []tensor.Tensor) (rest []tensor.Tensor, err error) {
+	var split, ids []byte
 	for _, t := range tensors {
-		if t.Key != splitKey && t.Key != idsKey {
+		switch t.Key {
+		case splitKey:
+			split, err = t.Bytes()
+		case idsKey:
+			ids, err = t.Bytes()
+		default:
 			rest = append(rest, t)
-			continue
 		}
-		data, err := t.Bytes()
 		if err != nil {
 			return nil, err
 		}
-		var ok bool
-		if t.Key == splitKey {
-			dst.Split = convert[graph.Role](data)
-		} else if dst.IDs, ok = unpackIDs(data); !ok {
-			return nil, t.Errorf("it is damaged")
-		}
 	}
-	return rest, nil
+	if len(split) > 0 {
+		dst.Split = convert[graph.Role](split)
+	}
+	if len(ids) > 0 {
+		dst.IDs, err = unpackIDs(ids, len(split))
+	}
+	return rest, err
 }
 
-func unpackIDs(packed []byte) (ids []string, ok bool) {
-	text := string(packed) // one copy, which all the ids share
-	for at := 0; at < len(packed); {
+var errIDs = fmt.Errorf("%q: it is damaged, or lacks an id for each node of the split", idsKey)
+
+func unpackIDs(packed []byte, count int) ([]string, error) {
+	ids := make([]string, count)
+	text, at := string(packed), 0 // one copy, which all the ids share
+	for i := range ids {
 		length, n := binary.Uvarint(packed[at:])
 		if at += n; n <= 0 || length > uint64(len(packed)-at) {
-			return nil, false
+			return nil, errIDs
 		}
-		ids = append(ids, text[at:][:length])
+		ids[i] = text[at:][:length]
 		at += int(length)
 	}
-	return ids, true
+	if at != len(packed) {
+		return nil, errIDs
+	}
+	return ids, nil
 }
 
 func convert[To, From ~uint8](values []From) []To {

@@ -3,9 +3,6 @@
 //
 // It executes nothing. A tensor's entries are read only when they are asked for, and count against
 // a limit that grows with the size of the file.
-//
-// Safetensors needs no library: its header is plain JSON, and its tensors go through the checks
-// that PyTorch's need anyway.
 package tensor
 
 import (
