@@ -3,11 +3,13 @@ package modelfile_test
 import (
 	"testing"
 
+	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/modelfile"
 	"github.com/graphsiege/graphsiege/internal/sharedtest"
 )
 
 func TestTrainedModels(t *testing.T) {
+	cora := readGraph(t, sharedtest.Path(t, "data/graphs/cora.npz"))
 	for name, want := range map[string]struct{ summary, logits string }{
 		"cora_pyg_gcn":        {"gcn 1433-16-7, relu", "cora_pyg_gcn"},
 		"cora_pyg_sgc":        {"sgc 1433-7, hops 2", "cora_pyg_sgc"},
@@ -23,6 +25,11 @@ func TestTrainedModels(t *testing.T) {
 			if m.String() != want.summary || len(assumed) != 2 {
 				t.Errorf("read %q, assuming %q; want %q and two assumptions", m, assumed, want.summary)
 			}
+			logits, err := dataset.ReadWeights(sharedtest.Path(t, "models/"+want.logits+".logits.npy"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkLogits(t, m, cora, logits.RawMatrix().Data)
 			checkRoundTrip(t, m)
 		})
 	}
