@@ -75,9 +75,7 @@ func (d *drawing) legend() []legendEntry {
 
 func (p *place) point(c draw.Canvas) vg.Point {
 	const sideRoom, topRoom = 30, 20 // for the outer ring's labels
-	reach := [...]vg.Length{0, 0.64, 1}[p.ring]
-	sin, cos := math.Sincos(p.angle)
-	return c.Center().Add(vg.Point{X: vg.Length(cos) * (c.Size().X/2 - sideRoom), Y: vg.Length(sin) * (c.Size().Y/2 - topRoom)}.Scale(reach))
+	return c.Center().Add(vg.Point{X: vg.Length(p.x) * (c.Size().X/2 - sideRoom), Y: vg.Length(p.y) * (c.Size().Y/2 - topRoom)})
 }
 
 func (p *place) radius() vg.Length {
@@ -89,17 +87,7 @@ func (p *place) radius() vg.Length {
 
 func (d *drawing) draw(c draw.Canvas) {
 	d.drawCleanEdges(c)
-	for i, f := range d.flips {
-		if f.Kind.OfEdge() {
-			from, to := d.byID[f.Node].point(c), d.byID[f.Other].point(c)
-			c.StrokeLines(edgeStroke(f.Kind), []vg.Point{from, to})
-			badge := from.Add(to.Sub(from).Scale(0.6))
-			c.DrawGlyph(disc(ink, 6), badge)
-			letters := lettering(7.5, draw.XCenter, draw.YCenter)
-			letters.Color = white
-			c.FillText(letters, badge.Add(vg.Point{Y: 0.8}), strconv.Itoa(i+1))
-		}
-	}
+	d.drawFlippedEdges(c)
 	for _, p := range d.places {
 		c.DrawGlyph(disc(white, p.radius()+1), p.point(c))
 		c.DrawGlyph(disc(d.colour(p), p.radius()), p.point(c))
@@ -108,6 +96,21 @@ func (d *drawing) draw(c draw.Canvas) {
 	for _, p := range d.places {
 		if p.touched || p.ring == 1 && len(d.target.children) <= mostFlipsDrawn {
 			d.drawLabel(c, p)
+		}
+	}
+}
+
+// drawFlippedEdges numbers each edge as the list of flips does.
+func (d *drawing) drawFlippedEdges(c draw.Canvas) {
+	letters := lettering(7.5, draw.XCenter, draw.YCenter)
+	letters.Color = white
+	for i, f := range d.flips {
+		if f.Kind.OfEdge() {
+			from, to := d.byID[f.Node].point(c), d.byID[f.Other].point(c)
+			c.StrokeLines(edgeStroke(f.Kind), []vg.Point{from, to})
+			badge := from.Add(to.Sub(from).Scale(0.65))
+			c.DrawGlyph(disc(ink, 6), badge)
+			c.FillText(letters, badge.Add(vg.Point{Y: 0.8}), strconv.Itoa(i+1))
 		}
 	}
 }
@@ -150,11 +153,22 @@ func (d *drawing) drawLabel(c draw.Canvas, p *place) {
 	if p == d.target {
 		letters.Font.Weight = bold
 	}
-	// A label goes on the side away from the centre, where the flips' lines are not.
-	at := p.point(c).Add(vg.Point{Y: vg.Length(math.Copysign(float64(p.radius()+9), math.Sin(p.angle)))})
+	at := p.point(c).Add(vg.Point{Y: d.freeSide(p) * (p.radius() + 10)})
 	half := vg.Point{X: letters.Width(label)/2 + 1, Y: 4.5}
 	at.X = min(max(at.X, c.Min.X+half.X), c.Max.X-half.X)
 	c.SetColor(color.NRGBA{0xff, 0xff, 0xff, 0xd8})
 	c.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
 	c.FillText(letters, at.Add(vg.Point{Y: 0.8}), label)
+}
+
+// freeSide returns 1 if p's label is better above it, and -1 if below: away from its flipped
+// edges or, without any, from the target.
+func (d *drawing) freeSide(p *place) vg.Length {
+	away := (p.y - d.target.y) / 100
+	for _, f := range d.flips {
+		if a, b := d.byID[f.Node], d.byID[f.Other]; f.Kind.OfEdge() && (a == p || b == p) {
+			away += 2*p.y - a.y - b.y
+		}
+	}
+	return vg.Length(math.Copysign(1, away))
 }

@@ -64,8 +64,8 @@ func (r *Report) auditFinding() finding {
 		}
 		evaded := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Evasion, b.Evasion) })
 		poisoned := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Poisoning, b.Poisoning) })
-		f.Details = append(f.Details, fmt.Sprintf("For %s (test accuracy %s), the strongest evasion is by %v and leaves %s of the targets correct, against %s clean. "+
-			"The strongest poisoning is by %v and leaves %s, against %s.",
+		f.Details = append(f.Details, fmt.Sprintf("For %s (test accuracy %s), the strongest evasion is by %v and leaves %s of the targets correct, against %s before. "+
+			"The strongest poisoning is by %v and leaves %s, against %s after clean training.",
 			victimName(victim), percent(evaded.Accuracy), evaded.Method, percent(evaded.Evasion), percent(evaded.Clean),
 			poisoned.Method, percent(poisoned.Poisoning), percent(poisoned.Control)))
 		if worst.Victim == "" || poisoned.Control-poisoned.Poisoning > worst.Control-worst.Poisoning {
@@ -125,39 +125,4 @@ func (r *Report) caveats() []string {
 		caveats = append(caveats, "The targets are chosen as in the Nettack paper: the surrogate's surest, its least sure and some at random. They are no fair sample of the graph.")
 	}
 	return caveats
-}
-
-// A fact is a named value, with a remark in small print.
-type fact struct{ Name, Value, Remark string }
-
-func (r *Report) facts() []fact {
-	o, s := r.run.Job.Overview, r.run.Job.Spec
-	facts := []fact{
-		{"Graph", report.Count(o.Graph.Nodes, "node", "nodes"), strings.Join([]string{
-			countEdges(o.Graph.Edges), report.Count(o.Graph.Features, "feature", "features"), report.Count(o.Graph.Classes, "class", "classes"),
-		}, ", ")},
-		accuracyFact("Surrogate's clean accuracy", o.Accuracy, "test nodes"),
-	}
-	if m := o.Model; m != nil {
-		nodes := "test nodes"
-		if m.AllNodes {
-			nodes = "nodes, its training nodes included"
-		}
-		f := accuracyFact("Given model's clean accuracy", m.Accuracy, nodes)
-		f.Remark += "; " + plain(m.Layers)
-		facts = append(facts, f)
-	}
-	what := [...]string{spec.Edges: "edges", spec.Features: "features", spec.EdgesAndFeatures: "edges and features"}[s.Perturb]
-	facts = append(facts, fact{"Budget", s.Budget.String(), "flips of " + what + " for each target"})
-	if a := r.audit; a != nil {
-		return append(facts, fact{"Trials", report.Number(r.results), report.Count(a.Splits, "split", "splits") + ", " + report.Count(a.Retrains, "retraining", "retrainings")})
-	}
-	return append(facts, fact{"Method", s.Method.String(), countTargets(r.results) + ", " + countFlips(r.flips) + " in all"})
-}
-
-func accuracyFact(name string, a spec.Accuracy, nodes string) fact {
-	if a.Nodes == 0 {
-		return fact{name, "unknown", "there is no labelled test node"}
-	}
-	return fact{name, percent(a.Correct), fmt.Sprintf("on %s %s; the most common class has %s", report.Number(a.Nodes), nodes, percent(a.Majority))}
 }

@@ -128,8 +128,8 @@ func blockedGlyph() draw.GlyphStyle {
 func (r *Report) drawColumn(chart *plot.Plot, c *column, position int, colour color.NRGBA) error {
 	colour.A = 0x90
 	chart.Add(
-		&plotter.Scatter{XYs: dots(c.margins, position, r.run.Job.Seed), GlyphStyle: disc(colour, 1.8)},
-		&plotter.Scatter{XYs: dots(c.blocked, position, r.run.Job.Seed), GlyphStyle: blockedGlyph()},
+		&plotter.Scatter{XYs: c.dots(c.margins, position, r.run.Job.Seed), GlyphStyle: disc(colour, 1.8)},
+		&plotter.Scatter{XYs: c.dots(c.blocked, position, r.run.Job.Seed), GlyphStyle: blockedGlyph()},
 	)
 	if len(c.margins) == 0 {
 		return nil
@@ -146,13 +146,15 @@ func (r *Report) drawColumn(chart *plot.Plot, c *column, position int, colour co
 	return nil
 }
 
-// dots draws a sample of the margins, by Knuth's Algorithm S, and scatters it across a column.
-func dots(margins []float64, position int, seed uint64) plotter.XYs {
+// dots scatters a sample of one of c's lists, by Knuth's Algorithm S. The lists share mostDots by
+// their lengths, so that a few blocked targets among a million do not look like half.
+func (c *column) dots(margins []float64, position int, seed uint64) plotter.XYs {
 	const spread = 0.46
+	wanted := max(1, mostDots*len(margins)/max(1, len(c.margins)+len(c.blocked)))
 	random := rand.New(rand.NewPCG(seed, 0))
 	var xys plotter.XYs
 	for i, margin := range margins {
-		if random.IntN(len(margins)-i) < mostDots-len(xys) {
+		if random.IntN(len(margins)-i) < wanted-len(xys) {
 			xys = append(xys, plotter.XY{X: float64(position) + spread*(random.Float64()-0.5), Y: margin})
 		}
 	}

@@ -27,8 +27,8 @@ type place struct {
 	node     int32
 	children []*place
 	ring     int
-	angle    float64
-	touched  bool // by a flip
+	x, y     float64 // from -1 to 1
+	touched  bool    // by a flip
 }
 
 // newNeighbourhood returns nil if an id is not in the graph.
@@ -113,12 +113,30 @@ func (n *neighbourhood) arrange() {
 	for _, b := range branches {
 		total += max(len(b.children), narrowest) + 1
 	}
-	unit, angle := 2*math.Pi/float64(total), math.Pi/2
+	inner := 0.64
+	if slices.ContainsFunc(n.places, func(p *place) bool { return p.ring == 2 && p.touched }) {
+		inner = 0.46 // the flips lie between the rings, and need the room
+	}
+	unit, start := 2*math.Pi/float64(total), math.Pi
 	for _, b := range branches {
 		wedge := unit * float64(max(len(b.children), narrowest)+1)
-		b.angle, angle = angle+wedge/2, angle+wedge
+		angle := start + wedge/2
+		b.x, b.y = inner*math.Cos(angle), inner*math.Sin(angle)
 		for i, leaf := range b.children {
-			leaf.angle = b.angle + min(unit, math.Pi/9)*(float64(i)-float64(len(b.children)-1)/2)
+			leaf.y, leaf.x = math.Sincos(angle + min(unit, math.Pi/9)*(float64(i)-float64(len(b.children)-1)/2))
 		}
+		start += wedge
+	}
+	n.centre()
+}
+
+// centre moves a lopsided tree to the middle.
+func (n *neighbourhood) centre() {
+	var left, right, bottom, top float64
+	for _, p := range n.places {
+		left, right, bottom, top = min(left, p.x), max(right, p.x), min(bottom, p.y), max(top, p.y)
+	}
+	for _, p := range n.places {
+		p.x, p.y = p.x-(left+right)/2, p.y-(bottom+top)/2
 	}
 }

@@ -31,6 +31,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"number":  report.Number,
 		"percent": percent,
 		"signed":  signed,
+		"legend":  func() string { return report.Legend },
 		"svg":     inlineSVG,
 		"title":   func(p Plot) string { return p.title },
 		"share":   func(value float64, bounds spec.Interval) share { return share{value, bounds[0], bounds[1]} },

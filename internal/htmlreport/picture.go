@@ -56,7 +56,7 @@ func (r *Report) picture(o outcome) (picture, error) {
 			Name: "neighbourhood", title: fmt.Sprintf("Target %s under %v", short(o.Target, 2*inPicture), o.method),
 			legend: d.legend(), size: vg.Point{X: 380, Y: 380}, body: d.draw,
 		},
-		Story: []string{fmt.Sprintf("Target %s, in the centre, is of class %s and has %s. For %s, it is %s.",
+		Story: []string{fmt.Sprintf("Target %s, with the ring, is of class %s and has %s. For %s, it is %s.",
 			target, short(o.Label, inProse), report.Count(o.Degree, "neighbour", "neighbours"), r.judge(), fate(o.Result))},
 		Before: o.MarginBefore,
 	}
