@@ -5,7 +5,9 @@ import (
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"slices"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
@@ -74,7 +76,7 @@ func (r *Report) marginSection() (section, error) {
 		victims, threats = r.audit.Victims, []threat{evasion, poisoning}
 		s.Text += " of one split, averaged over the retrainings"
 	}
-	s.Text += ". A box spans the middle half, with a line at the median and whiskers to the extremes."
+	s.Text += ". A box spans the middle half, with a line at the median and whiskers at the 1st and 99th percentiles."
 	if len(r.column(columnKey{victim: victims[0], threat: evasion, clean: true}).margins) > mostDots {
 		s.Text += fmt.Sprintf(" The boxes cover all results; the dots are a seeded sample of up to %d a column.", mostDots)
 	}
@@ -96,7 +98,6 @@ func (r *Report) marginPlot(victim spec.Victim, t threat) (Plot, error) {
 	if r.audit != nil {
 		p.Name, p.title = fmt.Sprintf("margins-%s-%s", victim, t), fmt.Sprintf("Margins of %s under %s", victimName(victim), t)
 		chart.Y.Label.Text, chart.Y.Min, chart.Y.Max = "Probability margin", -1, 1
-		chart.Y.Tick.Marker = plot.ConstantTicks{{Value: -1, Label: "-1"}, {Value: -0.5, Label: "-0.5"}, {Label: "0"}, {Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}}
 	}
 	names := []string{"clean"}
 	if err := r.drawColumn(chart, r.column(columnKey{victim: victim, threat: t, clean: true}), 0, grey); err != nil {
@@ -114,6 +115,7 @@ func (r *Report) marginPlot(victim spec.Victim, t threat) (Plot, error) {
 	}
 	chart.Add(&plotter.Line{XYs: plotter.XYs{{X: -0.5}, {X: float64(len(names)) - 0.5}}, LineStyle: stroke(ink, 0.75, 4, 3)})
 	nameColumns(&chart.X, names)
+	chart.Y.Tick.Marker = plot.TickerFunc(ticksThroughZero)
 	if len(names) > 6 {
 		letters := &chart.X.Tick.Label
 		letters.Rotation, letters.XAlign = math.Pi/6, draw.XRight
@@ -139,7 +141,9 @@ func (r *Report) drawColumn(chart *plot.Plot, c *column, position int, colour co
 	if err != nil {
 		return err
 	}
-	// Gonum would draw every outlier, of which a large run has thousands.
+	// A large run has thousands of outliers, and hubs whose margins would flatten the rest.
+	slices.Sort(box.Values)
+	box.Min, box.Max = stat.Quantile(0.01, stat.Empirical, box.Values, nil), stat.Quantile(0.99, stat.Empirical, box.Values, nil)
 	box.Outside, box.AdjLow, box.AdjHigh = nil, box.Min, box.Max
 	box.BoxStyle, box.WhiskerStyle, box.MedianStyle, box.CapWidth = stroke(ink, 0.6), stroke(ink, 0.6), stroke(ink, 1.6), width/4
 	chart.Add(box)

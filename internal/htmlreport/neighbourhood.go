@@ -127,16 +127,17 @@ func (n *neighbourhood) arrange() {
 		}
 		start += wedge
 	}
-	n.centre()
+	n.fit()
 }
 
-// centre moves a lopsided tree to the middle.
-func (n *neighbourhood) centre() {
+// fit moves a lopsided tree to the middle, and enlarges a small one.
+func (n *neighbourhood) fit() {
 	var left, right, bottom, top float64
 	for _, p := range n.places {
 		left, right, bottom, top = min(left, p.x), max(right, p.x), min(bottom, p.y), max(top, p.y)
 	}
+	zoom := 2 / max(right-left, top-bottom, 1.25)
 	for _, p := range n.places {
-		p.x, p.y = p.x-(left+right)/2, p.y-(bottom+top)/2
+		p.x, p.y = zoom*(p.x-(left+right)/2), zoom*(p.y-(bottom+top)/2)
 	}
 }

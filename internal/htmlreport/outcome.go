@@ -22,7 +22,7 @@ func (o outcome) blocked() bool {
 // were not broken score below zero, the nearest misses first.
 func (o outcome) telling() float64 {
 	weigh := func(margin float64, flips int) float64 {
-		return margin * math.Log(float64(o.Degree+2)) / float64(max(flips, 1))
+		return math.Log1p(max(margin, 0)) * math.Log1p(float64(o.Degree)) / float64(max(flips, 1))
 	}
 	switch t := o.Trial; {
 	case t != nil && t.Control > 0 && t.Poisoning <= 0:

@@ -138,6 +138,16 @@ func TestSuccessLeavesOutTheBlocked(t *testing.T) {
 	}
 }
 
+func TestMarginTicksIncludeZero(t *testing.T) {
+	for span, want := range map[[2]float64]string{{-1, 1}: "-1 -0.5 0 0.5 1", {-45, 155}: "0 50 100 150", {-0.01, 0.35}: "0 0.1 0.2 0.3"} {
+		var labels []string
+		for _, tick := range ticksThroughZero(span[0], span[1]) {
+			labels = append(labels, tick.Label)
+		}
+		wantEqual(t, "labels", strings.Join(labels, " "), want)
+	}
+}
+
 func TestDegreesAreThoseOfTheAttackedGraph(t *testing.T) {
 	g := generated(t, 300)
 	run, results := attack(t, g, spec.Spec{Targets: spec.Targets{Random: 5}})

@@ -1,6 +1,7 @@
 package htmlreport
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 
@@ -84,6 +85,22 @@ func showShares(axis *plot.Axis) {
 	axis.Tick.Marker = plot.ConstantTicks{
 		{Value: 0, Label: "0%"}, {Value: 0.25, Label: "25%"}, {Value: 0.5, Label: "50%"}, {Value: 0.75, Label: "75%"}, {Value: 1, Label: "100%"},
 	}
+}
+
+// ticksThroughZero steps by 1, 2 or 5 times a power of ten. Gonum's own ticks may skip zero.
+func ticksThroughZero(low, high float64) []plot.Tick {
+	const mostSteps = 7
+	step := math.Pow(10, math.Floor(math.Log10((high-low)/mostSteps)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (high-low)/step > mostSteps {
+			step *= factor
+		}
+	}
+	var ticks []plot.Tick
+	for i := int(math.Ceil(low / step)); float64(i)*step <= high; i++ {
+		ticks = append(ticks, plot.Tick{Value: float64(i) * step, Label: fmt.Sprintf("%.6g", float64(i)*step)})
+	}
+	return ticks
 }
 
 // showCounts labels an axis whose values are the base-10 logarithms of counts. Gonum's own
