@@ -153,22 +153,28 @@ func (d *drawing) drawLabel(c draw.Canvas, p *place) {
 	if p == d.target {
 		letters.Font.Weight = bold
 	}
-	at := p.point(c).Add(vg.Point{Y: d.freeSide(p) * (p.radius() + 10)})
 	half := vg.Point{X: letters.Width(label)/2 + 1, Y: 4.5}
+	at := p.point(c).Add(d.labelOffset(p, half.X))
 	at.X = min(max(at.X, c.Min.X+half.X), c.Max.X-half.X)
 	c.SetColor(color.NRGBA{0xff, 0xff, 0xff, 0xd8})
 	c.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
 	c.FillText(letters, at.Add(vg.Point{Y: 0.8}), label)
 }
 
-// freeSide returns 1 if p's label is better above it, and -1 if below: away from its flipped
-// edges or, without any, from the target.
-func (d *drawing) freeSide(p *place) vg.Length {
-	away := (p.y - d.target.y) / 100
+// labelOffset keeps a label away from its node's flipped edges and, at the sides of the inner
+// ring, from the nodes above and below.
+func (d *drawing) labelOffset(p *place, halfWidth vg.Length) vg.Point {
+	dx, dy := p.x-d.target.x, p.y-d.target.y
+	up, attacks := dy/100, false // dy decides only without flips
 	for _, f := range d.flips {
-		if a, b := d.byID[f.Node], d.byID[f.Other]; f.Kind.OfEdge() && (a == p || b == p) {
-			away += 2*p.y - a.y - b.y
+		a, b := d.byID[f.Node], d.byID[f.Other]
+		attacks = attacks || a == p
+		if f.Kind.OfEdge() && (a == p || b == p) {
+			up += 2*p.y - a.y - b.y
 		}
 	}
-	return vg.Length(math.Copysign(1, away))
+	if p.ring == 1 && !attacks && math.Abs(dx) > math.Abs(dy) {
+		return vg.Point{X: vg.Length(math.Copysign(1, dx)) * (p.radius() + 2 + halfWidth)}
+	}
+	return vg.Point{Y: vg.Length(math.Copysign(1, up)) * (p.radius() + 10)}
 }
