@@ -27,6 +27,12 @@ func (c *Client) UploadSurrogate(ctx context.Context, path string) (spec.Artifac
 	return c.uploadFile(ctx, spec.SurrogateArtifact, path)
 }
 
+// UploadModel is [Client.UploadGraph] for a trained network: a file from 'graphsiege train', or a
+// PyTorch state_dict, which is read with the usual activation, two hops and raw features.
+func (c *Client) UploadModel(ctx context.Context, path string) (spec.Artifact, error) {
+	return c.uploadFile(ctx, spec.ModelArtifact, path)
+}
+
 func (c *Client) uploadFile(ctx context.Context, kind spec.ArtifactKind, path string) (spec.Artifact, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -96,13 +102,13 @@ func (c *Client) Download(ctx context.Context, reference string, w io.Writer) er
 	return nil
 }
 
-// Artifact returns the graph or surrogate with that name or digest.
+// Artifact returns the graph, surrogate or model with that name or digest.
 func (c *Client) Artifact(ctx context.Context, reference string) (spec.Artifact, error) {
 	response, err := callArtifacts(ctx, c, pb.ArtifactServiceClient.GetArtifact, &pb.GetArtifactRequest{Reference: reference})
 	return wire.DecodeArtifact(response.GetArtifact()), err
 }
 
-// Artifacts yields every graph and surrogate.
+// Artifacts yields every graph, surrogate and model.
 func (c *Client) Artifacts(ctx context.Context) iter.Seq2[spec.Artifact, error] {
 	return pages(wire.DecodeArtifact, func(token string) ([]*pb.Artifact, string, error) {
 		response, err := callArtifacts(ctx, c, pb.ArtifactServiceClient.ListArtifacts, &pb.ListArtifactsRequest{PageToken: token})

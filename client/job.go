@@ -13,14 +13,14 @@ import (
 	pb "github.com/graphsiege/graphsiege/proto/graphsiege/v1"
 )
 
-// A Job is a handle on an attack. The attack is durable: it goes on without its client, and
+// A Job is a handle on an attack or an audit. The job is durable: it goes on without its client, and
 // [Client.Job] reattaches to it.
 type Job struct {
 	client *Client
 	id     string
 }
 
-// Submit starts an attack and returns at once.
+// Submit starts an attack, or an audit if the spec has one, and returns at once.
 func (c *Client) Submit(ctx context.Context, s Spec) (*Job, error) {
 	return c.SubmitOnce(ctx, wire.NewJobID(), s)
 }
@@ -84,7 +84,8 @@ func (j *Job) Watch(ctx context.Context) iter.Seq2[spec.Job, error] {
 	}
 }
 
-// Wait returns once the job has ended. The error is nil only if it succeeded.
+// Wait returns once the job has ended. The error is nil only if it succeeded, and an audit then has
+// its verdicts.
 func (j *Job) Wait(ctx context.Context) (job spec.Job, err error) {
 	for job, err = range j.Watch(ctx) {
 		continue

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 	"google.golang.org/protobuf/proto"
@@ -143,9 +144,10 @@ func (s artifactService) DeleteArtifact(ctx context.Context, request *pb.DeleteA
 	if err != nil {
 		return nil, err
 	}
-	for _, job := range jobs {
-		if digest := artifact.GetDigest(); job.GetGraph() == digest || job.GetSurrogate() == digest {
-			return nil, spec.Errorf(spec.ErrConflict, "job %s is using %s", job.GetId(), request.GetReference())
+	for _, record := range jobs {
+		inputs := append(record.GetSurrogates(), record.GetGraph(), record.GetModel())
+		if slices.Contains(wire.Each(inputs, (*pb.Artifact).GetDigest), artifact.GetDigest()) {
+			return nil, spec.Errorf(spec.ErrConflict, "job %s is using %s", record.GetJob().GetId(), request.GetReference())
 		}
 	}
 	if err := s.Store.Delete(ctx, artifactKey(artifact.GetDigest())); err != nil {

@@ -115,12 +115,10 @@ func (r *run) recordProgress(ctx context.Context, watermarks <-chan int, total i
 		case <-ctx.Done():
 			return ctx.Err()
 		case watermark := <-watermarks:
-			_, err := r.update(ctx, func(record *pb.JobRecord) {
-				if record.Job.Done = uint64(watermark); watermark == total {
-					end(record.GetJob(), pb.JobState_JOB_STATE_SUCCEEDED)
-				}
-			})
-			if err != nil || watermark == total {
+			if watermark == total {
+				return r.succeed(ctx, total)
+			}
+			if _, err := r.update(ctx, func(record *pb.JobRecord) { record.Job.Done = uint64(watermark) }); err != nil {
 				return err
 			}
 		}

@@ -97,5 +97,5 @@ func (s jobService) GetStatus(ctx context.Context, _ *pb.GetStatusRequest) (*pb.
 		return nil, err
 	}
 	jobs, err := s.ledger.ActiveJobs(ctx)
-	return &pb.GetStatusResponse{Version: version.String(), Coordinators: coordinators, Workers: workers, Jobs: jobs}, err
+	return &pb.GetStatusResponse{Version: version.String(), Coordinators: coordinators, Workers: workers, Jobs: wire.Each(jobs, (*pb.JobRecord).GetJob)}, err
 }

@@ -14,8 +14,8 @@ import (
 const (
 	smallJobsAtOnce = 128
 	campaignsAtOnce = 16
-	// campaignFlips is the total budget from which a job is a campaign.
-	campaignFlips = 20_000
+	// campaignEffort is the effort, in steps of the search, from which a job is a campaign.
+	campaignEffort = 20_000
 )
 
 // A term is one coordinator's time as leader.

@@ -9,7 +9,7 @@ import (
 type workload struct {
 	spec    spec.Spec
 	targets int
-	flips   int // the sum of the targets' budgets
+	effort  int // in steps of Nettack's search, for one attacker each
 }
 
 // plan shards the candidates when a step is costly, or when there are too few targets to keep the
@@ -17,12 +17,13 @@ type workload struct {
 func (w workload) plan(workers, runningJobs int) spec.Plan {
 	const fewTargets, fewFlips = 64, 2000
 	const trifle = 16 // flips that one worker makes before a second has fetched the spec
+	flips := w.effort / w.spec.MostAttackers()
 	switch {
 	case w.spec.Plan != spec.AutoPlan:
 		return w.spec.Plan
-	case w.spec.Cumulative:
+	case w.spec.Cumulative, w.spec.Audit != nil, w.spec.Knowledge > 0, !w.spec.Method.IsNettack():
 		return spec.ShardTargets
-	case w.spec.Exhaustive, workers > 1 && runningJobs == 1 && w.targets <= fewTargets && w.flips > trifle && w.flips <= fewFlips:
+	case w.spec.Exhaustive, workers > 1 && runningJobs == 1 && w.targets <= fewTargets && flips > trifle && flips <= fewFlips:
 		return spec.ShardCandidates
 	default:
 		return spec.ShardTargets
@@ -42,7 +43,7 @@ func (w workload) segmentSize(plan spec.Plan, slots int) int {
 		// A cumulative search costs so many ordinary ones, on a graph large enough for it to matter.
 		cumulativeCost = 8
 	)
-	searches := max(w.flips, w.targets) * max(w.spec.Influencers, len(w.spec.Attackers), 1)
+	searches := max(w.effort, w.targets)
 	slots = max(slots, 1)
 	size := min(max(searches/(longJobSegmentsPerSlot*slots), fewestSearches), mostSearches) * w.targets / searches
 	switch {

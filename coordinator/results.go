@@ -115,7 +115,7 @@ func (s jobService) Attack(request *pb.AttackRequest, stream pb.JobService_Attac
 		return err
 	}
 	last := job
-	return s.follow(stream.Context(), tail{
+	err = s.follow(stream.Context(), tail{
 		id: job.GetId(),
 		job: func(job *pb.Job) error {
 			news := job.GetOverview() != nil && last.GetOverview() == nil || job.GetWaiting() != "" && job.GetWaiting() != last.GetWaiting()
@@ -137,4 +137,8 @@ func (s jobService) Attack(request *pb.AttackRequest, stream pb.JobService_Attac
 			return nil
 		},
 	})
+	if err != nil || len(last.GetVerdicts()) == 0 {
+		return err
+	}
+	return stream.Send(&pb.AttackResponse{Event: &pb.AttackResponse_Job{Job: last}})
 }

@@ -86,11 +86,11 @@ func (r *run) execute(ctx context.Context) error {
 	var queued atomic.Bool
 	reporting.Go(func() { r.reportWaiting(reportCtx, &queued) })
 
-	flips, err := r.prepare(ctx)
+	effort, err := r.prepare(ctx)
 	if err != nil {
 		return err
 	}
-	if flips >= campaignFlips {
+	if effort >= campaignEffort {
 		leaveSmallLane()
 		queued.Store(true)
 		if err := r.campaigns.Acquire(ctx, 1); err != nil {

@@ -25,13 +25,13 @@ func (r *run) searchCandidates(ctx context.Context, targets *pb.Range) (*pb.Segm
 	if err != nil {
 		return nil, err
 	}
-	results, err := nettack.Attack(ctx, scatter{run: r, name: describe(targets)}, wire.Each(opened.GetOpenings(), taskwire.DecodeOpening))
+	ends, err := nettack.Attack(ctx, scatter{run: r, name: describe(targets)}, wire.Each(opened.GetOpenings(), taskwire.DecodeOpening))
 	if err != nil {
 		return nil, err
 	}
-	segment := &pb.Segment{Results: make([][]byte, len(results))}
-	for i, result := range results {
-		if segment.Results[i], err = wire.MarshalResult(result); err != nil {
+	segment := &pb.Segment{Results: make([][]byte, len(ends))}
+	for i, end := range ends {
+		if segment.Results[i], err = wire.MarshalResult(end.Result); err != nil {
 			return nil, err
 		}
 	}

@@ -82,9 +82,14 @@ func (c *Coordinator) pinInputs(ctx context.Context, m *pb.Spec, record *pb.JobR
 		record.Graph, err = c.input(ctx, m.GetGraph(), spec.GraphArtifact)
 	}
 	if err == nil && m.GetSurrogate() != "" {
-		record.Surrogate, err = c.input(ctx, m.GetSurrogate(), spec.SurrogateArtifact)
+		record.Surrogates = make([]*pb.Artifact, 1)
+		record.Surrogates[0], err = c.input(ctx, m.GetSurrogate(), spec.SurrogateArtifact)
+		record.Job.Surrogate = record.GetSurrogates()[0].GetDigest()
 	}
-	record.Job.Graph, record.Job.Surrogate = record.GetGraph().GetDigest(), record.GetSurrogate().GetDigest()
+	if err == nil && m.GetModel() != "" {
+		record.Model, err = c.input(ctx, m.GetModel(), spec.ModelArtifact)
+	}
+	record.Job.Graph, record.Job.Model = record.GetGraph().GetDigest(), record.GetModel().GetDigest()
 	return err
 }
 

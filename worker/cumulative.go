@@ -27,9 +27,8 @@ type sequence struct {
 
 // sequence gives the caller the job's sequence to itself, until release.
 func (c *Cache) sequence(ctx context.Context, task *pb.Task) (_ *sequence, release func(), err error) {
-	key := "sequence " + task.GetFolder() + task.GetSurrogate().GetDigest()
-	q, unpin, err := acquire(ctx, c.memory, key, func(ctx context.Context, e *entry) (*sequence, error) {
-		j, release, err := c.job(ctx, task)
+	q, unpin, err := acquire(ctx, c.memory, keyOf(task, "sequence"), func(ctx context.Context, e *entry) (*sequence, error) {
+		j, release, err := c.job(ctx, task, 0, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +38,7 @@ func (c *Cache) sequence(ctx context.Context, task *pb.Task) (_ *sequence, relea
 		if err := c.memory.admit(what, j.wholeBytes+bytes); err != nil {
 			return nil, err
 		}
-		return &sequence{problem: j.problem, inUse: semaphore.NewWeighted(1)}, e.charge(what, bytes)
+		return &sequence{problem: j.problem.Problem, inUse: semaphore.NewWeighted(1)}, e.charge(what, bytes)
 	})
 	if err != nil {
 		return nil, nil, err
@@ -67,7 +66,7 @@ func (s service) searchInSequence(ctx context.Context, task *pb.Task, first int,
 
 // attack finishes the segment that the sequence has moved to.
 func (q *sequence) attack(ctx context.Context, w *Worker, targets []int32) (*pb.Segment, error) {
-	turns := w.takeTurns(q.search)
+	turns := w.takeTurns(cumulativeStepper{q.search})
 	defer turns.leave()
 	for len(q.results) < len(targets) {
 		result, err := turns.attack(ctx, targets[len(q.results)])
@@ -121,4 +120,15 @@ func (q *sequence) keep(encoded []byte) error {
 	}
 	q.results = append(q.results, encoded)
 	return nil
+}
+
+// A cumulativeStepper needs no context, since each of its steps is short.
+type cumulativeStepper struct{ search *nettack.Cumulative }
+
+func (c cumulativeStepper) Open(_ context.Context, target int32) (nettack.Opening, error) {
+	return c.search.Open(target), nil
+}
+
+func (c cumulativeStepper) Step(_ context.Context, q nettack.Query) (nettack.Candidate, error) {
+	return c.search.Step(q)
 }

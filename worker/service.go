@@ -3,8 +3,6 @@ package worker
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
-	"hash/crc32"
 
 	"gonum.org/v1/gonum/mat"
 	"google.golang.org/grpc"
@@ -39,7 +37,7 @@ func (s service) run(ctx context.Context, task *pb.Task, do func() error) error 
 // withJob is run for a task that needs the job's tables and targets.
 func (s service) withJob(ctx context.Context, task *pb.Task, do func(*job) error) error {
 	return s.run(ctx, task, func() error {
-		j, release, err := s.Cache.job(ctx, task)
+		j, release, err := s.Cache.job(ctx, task, 0, 0)
 		if err != nil {
 			return err
 		}
@@ -48,16 +46,24 @@ func (s service) withJob(ctx context.Context, task *pb.Task, do func(*job) error
 	})
 }
 
-func (s service) newSearch(j *job, shard nettack.Shard) (_ *turnTaker, done func()) {
+// withSearch lends a search of the shard, which takes turns at the worker's slots.
+func (s service) withSearch(j *job, shard nettack.Shard, do func(*turnTaker) error) error {
+	unreserve, err := s.Cache.reserve(j.inputs, "this method on this graph", j.problem.SearchBytes())
+	if err != nil {
+		return err
+	}
+	defer unreserve()
 	search := j.problem.NewSearch(shard)
+	defer search.Close()
 	turns := s.takeTurns(search)
-	return turns, func() { turns.leave(); search.Close() }
+	defer turns.leave()
+	return do(turns)
 }
 
 func (s service) Train(request *pb.TrainRequest, stream pb.WorkerService_TrainServer) error {
 	ctx := stream.Context()
 	return s.run(ctx, request.GetTask(), func() error {
-		weights, err := s.train(ctx, request.GetTask())
+		weights, err := s.train(ctx, request.GetTask(), int(request.GetSplit()))
 		if err != nil {
 			return err
 		}
@@ -67,87 +73,101 @@ func (s service) Train(request *pb.TrainRequest, stream pb.WorkerService_TrainSe
 	})
 }
 
-func (s service) train(ctx context.Context, task *pb.Task) (*mat.Dense, error) {
+func (s service) train(ctx context.Context, task *pb.Task, split int) (*mat.Dense, error) {
 	in, release, err := s.Cache.inputs(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if err := nettack.Check(in.graph, in.spec); err != nil {
-		return nil, err
-	}
 	// Training needs about as much memory as the tables will.
 	unreserve, err := s.Cache.memory.reserve("training on this graph", nettack.TableBytes(in.graph.Info()))
 	if err != nil {
 		return nil, err
 	}
 	defer unreserve()
-	return surrogate.Train(ctx, in.graph, in.graph.Split(in.spec.Seed))
+	return surrogate.Train(ctx, in.graph, in.graph.Split(in.spec.Attack(split, in.spec.Method).Seed))
 }
 
 func (s service) Prepare(ctx context.Context, request *pb.PrepareRequest) (*pb.PrepareResponse, error) {
 	response := new(pb.PrepareResponse)
 	return response, s.withJob(ctx, request.GetTask(), func(j *job) error {
-		list := make([]byte, 0, 4*len(j.targets))
-		for _, target := range j.targets {
-			list = binary.LittleEndian.AppendUint32(list, uint32(target))
-		}
-		response.Flips = uint64(j.flips())
-		response.Overview, response.TargetsChecksum = wire.EncodeOverview(j.overview()), crc32.ChecksumIEEE(list)
-		return nil
-	})
-}
-
-// withTargets is withJob for a task on a range of the targets.
-func (s service) withTargets(ctx context.Context, task *pb.Task, targets *pb.Range, do func(*job, []int32) error) error {
-	return s.withJob(ctx, task, func(j *job) error {
-		from, to := int(targets.GetFrom()), int(targets.GetTo())
-		if from > to || to > len(j.targets) {
-			return spec.Invalidf("the job has %d targets, not %d to %d", len(j.targets), from, to)
-		}
-		return do(j, j.targets[from:to])
-	})
-}
-
-func (s service) OpenTargets(ctx context.Context, request *pb.OpenTargetsRequest) (*pb.OpenTargetsResponse, error) {
-	response := new(pb.OpenTargetsResponse)
-	return response, s.withTargets(ctx, request.GetTask(), request.GetTargets(), func(j *job, targets []int32) error {
-		search, done := s.newSearch(j, nettack.Whole)
-		defer done()
-		for _, target := range targets {
-			opening, err := search.open(ctx, target)
+		overview, effort, checksum := j.overview(), j.effort(), j.checksum(0)
+		if j.spec.Audit != nil {
+			a, release, err := s.Cache.agenda(ctx, request.GetTask())
 			if err != nil {
 				return err
 			}
-			response.Openings = append(response.Openings, taskwire.EncodeOpening(opening))
+			defer release()
+			overview, effort, checksum = a.describe(j), a.effort, a.checksum
 		}
+		response.Overview, response.Effort, response.TargetsChecksum = wire.EncodeOverview(overview), uint64(effort), checksum
 		return nil
+	})
+}
+
+func checkRange(r *pb.Range, total int) error {
+	if r.GetFrom() > r.GetTo() || int(r.GetTo()) > total {
+		return spec.Invalidf("the job has %d targets, not %d to %d", total, r.GetFrom(), r.GetTo())
+	}
+	return nil
+}
+
+func (s service) OpenTargets(ctx context.Context, request *pb.OpenTargetsRequest) (*pb.OpenTargetsResponse, error) {
+	response, positions := new(pb.OpenTargetsResponse), request.GetTargets()
+	return response, s.withJob(ctx, request.GetTask(), func(j *job) error {
+		if err := checkRange(positions, len(j.targets)); err != nil {
+			return err
+		}
+		return s.withSearch(j, nettack.Whole, func(search *turnTaker) error {
+			for _, target := range j.targets[positions.GetFrom():positions.GetTo()] {
+				opening, err := search.open(ctx, target)
+				if err != nil {
+					return err
+				}
+				response.Openings = append(response.Openings, taskwire.EncodeOpening(opening))
+			}
+			return nil
+		})
 	})
 }
 
 func (s service) SearchTargets(ctx context.Context, request *pb.SearchTargetsRequest) (*pb.SearchTargetsResponse, error) {
-	response := new(pb.SearchTargetsResponse)
-	return response, s.withTargets(ctx, request.GetTask(), request.GetTargets(), func(j *job, targets []int32) (err error) {
-		if j.spec.Cumulative {
-			response.Segment, err = s.searchInSequence(ctx, request.GetTask(), int(request.GetTargets().GetFrom()), targets)
+	task, response := request.GetTask(), new(pb.SearchTargetsResponse)
+	return response, s.run(ctx, task, func() error {
+		in, release, err := s.Cache.inputs(ctx, task)
+		if err != nil {
+			return err
+		}
+		defer release()
+		if in.spec.Audit != nil {
+			response.Segment, err = s.runTrials(ctx, task, in, request.GetTargets())
 		} else {
-			response.Segment, err = s.searchApart(ctx, j, targets)
+			response.Segment, err = s.searchRange(ctx, task, request.GetTargets())
 		}
 		return err
 	})
 }
 
-// searchApart attacks each target on the clean graph.
-func (s service) searchApart(ctx context.Context, j *job, targets []int32) (_ *pb.Segment, err error) {
-	search, done := s.newSearch(j, nettack.Whole)
-	defer done()
-	results := make([][]byte, len(targets))
-	for i, target := range targets {
-		if results[i], err = search.attack(ctx, target); err != nil {
-			return nil, err
-		}
+func (s service) searchRange(ctx context.Context, task *pb.Task, positions *pb.Range) (*pb.Segment, error) {
+	j, release, err := s.Cache.job(ctx, task, 0, 0)
+	if err != nil {
+		return nil, err
 	}
-	return &pb.Segment{Results: results}, nil
+	defer release()
+	if err := checkRange(positions, len(j.targets)); err != nil {
+		return nil, err
+	}
+	targets := j.targets[positions.GetFrom():positions.GetTo()]
+	if j.spec.Cumulative {
+		return s.searchInSequence(ctx, task, int(positions.GetFrom()), targets)
+	}
+	segment := &pb.Segment{Results: make([][]byte, len(targets))}
+	return segment, s.withSearch(j, nettack.Whole, func(search *turnTaker) (err error) {
+		for i := 0; i < len(targets) && err == nil; i++ {
+			segment.Results[i], err = search.attack(ctx, targets[i])
+		}
+		return err
+	})
 }
 
 func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest) (*pb.SearchShardResponse, error) {
@@ -160,21 +180,18 @@ func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest
 		queries := wire.Each(request.GetQueries(), taskwire.DecodeQuery)
 		best := make([]nettack.Candidate, len(queries))
 		for _, block := range j.problem.Blocks(shard) {
-			candidates, err := s.searchBlock(ctx, j, block, queries)
+			err := s.withSearch(j, block, func(search *turnTaker) error {
+				candidates, err := search.Best(ctx, queries)
+				for i, candidate := range candidates {
+					best[i] = nettack.Better(best[i], candidate)
+				}
+				return err
+			})
 			if err != nil {
 				return err
-			}
-			for i, candidate := range candidates {
-				best[i] = nettack.Better(best[i], candidate)
 			}
 		}
 		response.Candidates = wire.Each(best, taskwire.EncodeCandidate)
 		return nil
 	})
-}
-
-func (s service) searchBlock(ctx context.Context, j *job, block nettack.Shard, queries []nettack.Query) ([]nettack.Candidate, error) {
-	search, done := s.newSearch(j, block)
-	defer done()
-	return search.Best(ctx, queries)
 }

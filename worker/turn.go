@@ -14,10 +14,10 @@ import (
 // one target does not queue behind a campaign.
 const turnLength = 2 * time.Millisecond
 
-// A stepper is a [nettack.Search] or a [nettack.Cumulative].
+// A stepper is an [attack.Search] or a [cumulativeStepper].
 type stepper interface {
-	Open(target int32) nettack.Opening
-	Step(nettack.Query) (nettack.Candidate, error)
+	Open(ctx context.Context, target int32) (nettack.Opening, error)
+	Step(context.Context, nettack.Query) (nettack.Candidate, error)
 }
 
 // A turnTaker is a search that shares the worker's slots with other tasks, round robin.
@@ -56,7 +56,7 @@ func (t *turnTaker) open(ctx context.Context, target int32) (nettack.Opening, er
 	if err := t.take(ctx); err != nil {
 		return nettack.Opening{}, err
 	}
-	return t.search.Open(target), nil
+	return t.search.Open(ctx, target)
 }
 
 // attack runs the greedy loop for one target, and returns its result as a segment holds it.
@@ -65,11 +65,11 @@ func (t *turnTaker) attack(ctx context.Context, target int32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	results, err := nettack.Attack(ctx, t, []nettack.Opening{opening})
+	ends, err := nettack.Attack(ctx, t, []nettack.Opening{opening})
 	if err != nil {
 		return nil, err
 	}
-	return wire.MarshalResult(results[0])
+	return wire.MarshalResult(ends[0].Result)
 }
 
 // Best implements [nettack.Searcher].
@@ -80,7 +80,7 @@ func (t *turnTaker) Best(ctx context.Context, queries []nettack.Query) ([]nettac
 		if err != nil {
 			return nil, err
 		}
-		if candidates[i], err = t.search.Step(q); err != nil {
+		if candidates[i], err = t.search.Step(ctx, q); err != nil {
 			return nil, err
 		}
 	}

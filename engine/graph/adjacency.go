@@ -15,6 +15,15 @@ type adjacency struct {
 // Nodes returns the number of nodes.
 func (a *adjacency) Nodes() int { return len(a.starts) - 1 }
 
+// EveryNode returns a new list of all the nodes, in ascending order.
+func (a *adjacency) EveryNode() []int32 {
+	nodes := make([]int32, a.Nodes())
+	for v := range nodes {
+		nodes[v] = int32(v)
+	}
+	return nodes
+}
+
 // Edges returns the number of undirected edges.
 func (a *adjacency) Edges() int { return len(a.ends)/2 + a.edgesGained }
 

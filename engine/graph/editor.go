@@ -41,9 +41,8 @@ func (e *Editor) Live() *Graph { return &e.live }
 func (e *Editor) Graph() *Graph {
 	g := e.live
 	g.adjacency = adjacency{starts: make([]int64, 1, g.Nodes()+1), ends: make([]int32, 0, 2*g.Edges())}
-	nodes := make([]int32, e.live.Nodes())
-	for v := range int32(len(nodes)) {
-		nodes[v] = v
+	nodes := e.live.EveryNode()
+	for _, v := range nodes {
 		g.ends = append(g.ends, e.live.Neighbors(v)...)
 		g.starts = append(g.starts, int64(len(g.ends)))
 	}

@@ -33,7 +33,7 @@ func (m *Model) Apply(g *graph.Graph) (*Applied, error) {
 		}
 	}
 	const nodesPerTask = 1024 // whose features are copied at a time
-	clean, all := graph.NewOverlay(g), everyNode(g)
+	clean, all := graph.NewOverlay(g), g.EveryNode()
 	parallel.For(g.Nodes(), nodesPerTask, func(from, to int) {
 		for i, part := range a.project(new(nn.Tape), m.loadInputs(clean, all[from:to])) {
 			if part != nil {
@@ -43,19 +43,11 @@ func (m *Model) Apply(g *graph.Graph) (*Applied, error) {
 	})
 	a.logits = sync.OnceValue(func() nn.Matrix {
 		var f field
-		f.grow(m, clean, everyNode(g))
+		f.grow(m, clean, g.EveryNode())
 		return a.network.logits(new(nn.Tape), &f, a.projected).Matrix
 	})
 	a.wholeGraph = sync.OnceValue(func() *wholeGraph { return newWholeGraph(g) })
 	return a, nil
-}
-
-func everyNode(g *graph.Graph) []int32 {
-	nodes := make([]int32, g.Nodes())
-	for v := range nodes {
-		nodes[v] = int32(v)
-	}
-	return nodes
 }
 
 // Logits returns a row for each node of the clean graph. Callers do not write to it.
@@ -78,6 +70,14 @@ func finite(values []float32) bool {
 // LogitsOf returns one node's row of [Applied.Logits], in dst's memory.
 func (a *Applied) LogitsOf(dst []float64, v int32) []float64 {
 	return widen(dst, a.Logits().Row(int(v)))
+}
+
+// ClassOf returns v's class or, if it has none, the model's prediction.
+func (a *Applied) ClassOf(v int32) int32 {
+	if label := a.Graph.Label(v); label != graph.NoLabel {
+		return label
+	}
+	return surrogate.Predict(a.LogitsOf(nil, v))
 }
 
 func widen(dst []float64, row []float32) []float64 {
@@ -105,7 +105,7 @@ func (a *Applied) Info() spec.ModelInfo {
 	if g := a.Graph; g.HasSplit() {
 		return spec.ModelInfo{Layers: a.String(), Accuracy: a.Accuracy(g.Split(0).Nodes(graph.Test))}
 	}
-	return spec.ModelInfo{Layers: a.String(), Accuracy: a.Accuracy(everyNode(a.Graph)), AllNodes: true}
+	return spec.ModelInfo{Layers: a.String(), Accuracy: a.Accuracy(a.Graph.EveryNode()), AllNodes: true}
 }
 
 // Bytes estimates the most memory that the model needs on a graph: applied, in training or in a [Probe].

@@ -3,19 +3,18 @@ package model
 import (
 	"cmp"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/nn"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/engine/surrogate"
 )
 
 // An Architecture describes a model that is yet to be trained. Zero values mean the usual.
 type Architecture struct {
 	// Kind defaults to GCN.
 	Kind Kind
-	// Layers defaults to 2. An SGC has one layer with so many hops.
-	Layers int
+	// Layers defaults to 2. An SGC has one, with 2 Hops by default.
+	Layers, Hops int
 	// Hidden is the width between layers: 16, or 8 for each head of a GAT.
 	Hidden int
 	// Heads defaults to 8, in every layer of a GAT but the last, which has one.
@@ -44,6 +43,8 @@ func (a Architecture) New(g *graph.Graph) (*Model, error) {
 		return nil, spec.Invalidf("%d layers is outside 1 to %d", layers, MaxLayers)
 	case min(hidden, heads) < 1 || hidden > MaxWidth/heads || hidden*heads*max(inputsOf(g), layers*hidden*heads) > maxWeights:
 		return nil, spec.Invalidf("the model is too large: a layer has up to %d outputs, and a model up to %d weights", MaxWidth, maxWeights)
+	case kind == SGC && a.Layers > 1, kind != SGC && a.Hops != 0:
+		return nil, spec.Invalidf("an SGC has one layer and a number of hops, and the other models have a number of layers")
 	case a.Heads != 0 && (kind != GAT || layers == 1):
 		return nil, spec.Invalidf("only the hidden layers of a GAT have heads")
 	case (kind == SGC || layers == 1) && (a.Hidden != 0 || a.Activation != ""):
@@ -53,7 +54,7 @@ func (a Architecture) New(g *graph.Graph) (*Model, error) {
 	m := &Model{Activation: cmp.Or(a.Activation, activation), NormalizeFeatures: a.NormalizeFeatures}
 	hops := 0
 	if kind == SGC {
-		layers, hops = 1, layers
+		layers, hops = 1, cmp.Or(a.Hops, 2)
 	}
 	for inputs := inputsOf(g); len(m.Layers) < layers; inputs = hidden * heads {
 		width, heads := hidden, heads
@@ -73,11 +74,11 @@ func (a Architecture) New(g *graph.Graph) (*Model, error) {
 }
 
 // FromSurrogate returns the model that Nettack's surrogate is: an SGC of two hops without a bias.
-func FromSurrogate(weights *mat.Dense) *Model {
-	w := nn.NewMatrix(weights.Dims())
+func FromSurrogate(s *surrogate.Model) *Model {
+	w := nn.NewMatrix(inputsOf(s.Graph), len(s.Graph.Classes()))
 	for i := range w.Rows {
-		for k, x := range weights.RawRowView(i) {
-			w.Row(i)[k] = float32(x)
+		for k := range w.Columns {
+			w.Row(i)[k] = float32(s.W.Row(int32(i))[k])
 		}
 	}
 	return &Model{Layers: []Layer{{Kind: SGC, Hops: 2, Weight: w}}, Activation: Identity}

@@ -48,6 +48,28 @@ func (m *Model) WithSplit(g *graph.Graph) (*graph.Graph, error) {
 	return g.WithSplit(split)
 }
 
+// TrainedOn counts the nodes of g that the model knows to have been among its training nodes.
+func (m *Model) TrainedOn(g *graph.Graph, nodes []int32) (count int) {
+	own, err := m.WithSplit(g)
+	if err != nil || len(m.Origin.Split) == 0 {
+		return 0
+	}
+	for _, v := range nodes {
+		if own.Split(0)[v] == graph.Train {
+			count++
+		}
+	}
+	return count
+}
+
+// WithoutOrigin returns the model as if it were imported, so that it brings no split. Call
+// [Model.Fit] first.
+func (m *Model) WithoutOrigin() *Model {
+	out := *m
+	out.Origin = Origin{}
+	return &out
+}
+
 // Fit returns the model with its inputs in the order of g's features, or says, as a
 // [spec.ErrInvalid], why it cannot run on g.
 func (m *Model) Fit(g *graph.Graph) (*Model, error) {
@@ -60,7 +82,7 @@ func (m *Model) Fit(g *graph.Graph) (*Model, error) {
 	case o.Featureless && features.Columns > 0:
 		return nil, spec.Invalidf("the model was trained without features, and the graph has %d", features.Columns)
 	case o.Featureless:
-		return m.withInputs("node", g.Nodes(), o.id, func(v int) string { return g.ID(int32(v)) })
+		return m.withInputs(g, "node", o.id, func(v int) string { return g.ID(int32(v)) })
 	case features.Columns == 0 && (len(o.Split) > 0 || m.Inputs() != g.Nodes()):
 		return nil, spec.Invalidf("the model takes %d features, and the graph has none (and %d nodes)", m.Inputs(), g.Nodes())
 	case m.Inputs() != inputsOf(g):
@@ -68,14 +90,15 @@ func (m *Model) Fit(g *graph.Graph) (*Model, error) {
 	case o.BinaryFeatures && !features.Binary():
 		return nil, spec.Invalidf("the model was trained on features of 0 and 1, and the graph has other values; give --binarize")
 	case len(o.FeatureNames) > 0 && g.FeatureName(0) != "":
-		return m.withInputs("feature", features.Columns, func(i int) string { return o.FeatureNames[i] }, g.FeatureName)
+		return m.withInputs(g, "feature", func(i int) string { return o.FeatureNames[i] }, g.FeatureName)
 	default:
 		return m, nil
 	}
 }
 
 // withInputs picks the first layer's rows by their names.
-func (m *Model) withInputs(noun string, count int, known, wanted func(int) string) (*Model, error) {
+func (m *Model) withInputs(g *graph.Graph, noun string, known, wanted func(int) string) (*Model, error) {
+	count := inputsOf(g)
 	same := count == m.Inputs()
 	for i := 0; same && i < count; i++ {
 		same = known(i) == wanted(i)
@@ -87,8 +110,13 @@ func (m *Model) withInputs(noun string, count int, known, wanted func(int) strin
 	for i := range m.Inputs() {
 		rows[known(i)] = i
 	}
+	withSplit, err := m.WithSplit(g)
+	if err != nil {
+		return nil, err
+	}
 	out := *m
-	out.Layers = slices.Clone(m.Layers)
+	out.Layers, out.Origin = slices.Clone(m.Layers), originOf(g, withSplit.Split(0))
+	out.Origin.Classes, out.Origin.BinaryFeatures = m.Origin.Classes, m.Origin.BinaryFeatures
 	for _, w := range []*nn.Matrix{&out.Layers[0].Weight, &out.Layers[0].Root} {
 		if w.Empty() {
 			continue

@@ -23,7 +23,7 @@ type wholeGraph struct {
 }
 
 func newWholeGraph(g *graph.Graph) *wholeGraph {
-	n, nodes := g.Nodes(), everyNode(g)
+	n, nodes := g.Nodes(), g.EveryNode()
 	w := &wholeGraph{
 		nodes:    nodes,
 		closed:   nn.Pattern{Columns: n, Starts: make([]int64, n+1), Indices: make([]int32, 0, n+2*g.Edges())},

@@ -53,7 +53,7 @@ func (s *Search) admitsFeature(a, feature int32, sign float64) bool {
 			}
 		}
 	}
-	return !slices.Contains(s.moves, featureMove(a, feature))
+	return !slices.Contains(s.moves, FeatureMove(a, feature))
 }
 
 // hasAdmissibleFlip tells a search that gains nothing from one that is allowed nothing. It nearly

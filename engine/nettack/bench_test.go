@@ -38,12 +38,12 @@ func BenchmarkFlip(b *testing.B) {
 				search, nodes, flips := problem.NewSearch(Whole), targets(problem), 0
 				for i := 0; b.Loop(); i++ {
 					opening := search.Open(nodes[i%len(nodes)])
-					flips += len(must(Attack(b.Context(), shardedSearch{search}, []Opening{opening}))[0].Flips)
+					flips += len(must(Attack(b.Context(), shardedSearch{search}, []Opening{opening}))[0].Result.Flips)
 				}
 				b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(flips), "µs/flip")
 			})
 		}
-		five, every := spec.Budget{Flips: 5}, (*Problem).everyNode
+		five, every := spec.Budget{Flips: 5}, func(p *Problem) []int32 { return p.Graph.EveryNode() }
 		for _, targets := range []int{40, 2000} {
 			b.Run(fmt.Sprint(size.name, "/cumulative-", targets), func(b *testing.B) {
 				problem := must(NewProblem(tables(), spec.Spec{Budget: five, Targets: spec.Targets{Random: targets}}))

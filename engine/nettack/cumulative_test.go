@@ -17,7 +17,7 @@ import (
 func attackInTurn(tb testing.TB, c *Cumulative, targets []int32) (results []spec.Result) {
 	tb.Helper()
 	for _, target := range targets {
-		result := must(Attack(tb.Context(), shardedSearch{c.search}, []Opening{c.Open(target)}))[0]
+		result := must(Attack(tb.Context(), shardedSearch{c.search}, []Opening{c.Open(target)}))[0].Result
 		keep(tb, c, result)
 		results = append(results, result)
 	}

@@ -57,9 +57,12 @@ func newDegreeTest(clean degreeSample, threshold float64) *degreeTest {
 	return &degreeTest{clean: clean, cleanLikelihood: clean.likelihood(), threshold: threshold}
 }
 
-func (t *degreeTest) passes(s degreeSample) bool {
+func (t *degreeTest) passes(s degreeSample) bool { return t.statistic(s) < t.threshold }
+
+// statistic is the likelihood ratio of two power laws against one.
+func (t *degreeTest) statistic(s degreeSample) float64 {
 	both := degreeSample{count: t.clean.count + s.count, logSum: t.clean.logSum + s.logSum}
-	return 2*(t.cleanLikelihood+s.likelihood()-both.likelihood()) < t.threshold
+	return 2 * (t.cleanLikelihood + s.likelihood() - both.likelihood())
 }
 
 var smallLogs = func() (logs [256]float64) {

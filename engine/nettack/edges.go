@@ -35,7 +35,7 @@ func (s *Search) try(e *edgeSearch, v int32) bool {
 		return false
 	}
 	s.sumAfterEdge(s.trial, &e.edgeFlip, v)
-	if move, margin := edgeMove(e.attacker.node, v), s.margin(s.trial, e.targetD); s.beats(move, margin) {
+	if move, margin := EdgeMove(e.attacker.node, v), s.margin(s.trial, e.targetD); s.beats(move, margin) {
 		s.keep(move, margin)
 	}
 	return true

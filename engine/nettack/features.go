@@ -65,7 +65,7 @@ func (s *Search) tryFeature(attacker *end, feature int32, sign float64) {
 		return
 	}
 	s.sumAfterFeature(s.trial, attacker, feature, sign)
-	if move, margin := featureMove(a, feature), s.margin(s.trial, s.d(s.target)); s.beats(move, margin) {
+	if move, margin := FeatureMove(a, feature), s.margin(s.trial, s.d(s.target)); s.beats(move, margin) {
 		s.keep(move, margin)
 	}
 }

@@ -15,17 +15,18 @@ type Searcher interface {
 	Best(ctx context.Context, queries []Query) ([]Candidate, error)
 }
 
-// An Opening is a target as it stands in the clean graph.
+// An Opening is a target as it stands, at first in the clean graph.
 type Opening struct {
 	Query  Query
-	Result spec.Result // without flips or a stop
+	Result spec.Result // at first without flips or a stop
 	Budget int
 	// UntilBroken ends the attack once it has reached its goal.
 	UntilBroken bool
 }
 
 // Attack runs the greedy loop for the targets side by side, one call of s for each round of flips.
-func Attack(ctx context.Context, s Searcher, openings []Opening) ([]spec.Result, error) {
+// It returns each opening with its moves made and its result complete.
+func Attack(ctx context.Context, s Searcher, openings []Opening) ([]Opening, error) {
 	attacks := make([]attack, len(openings))
 	var running []*attack
 	for i, o := range openings {
@@ -52,11 +53,11 @@ func Attack(ctx context.Context, s Searcher, openings []Opening) ([]spec.Result,
 		}
 		running = still
 	}
-	results := make([]spec.Result, len(attacks))
+	ends := make([]Opening, len(attacks))
 	for i := range attacks {
-		results[i] = attacks[i].Result
+		ends[i] = attacks[i].Opening
 	}
-	return results, nil
+	return ends, nil
 }
 
 // An attack is an opening and the flips made since.
@@ -84,6 +85,8 @@ func (a *attack) commit(c Candidate) bool {
 		a.stop(spec.StopConstrained)
 	case NoGain:
 		a.stop(spec.StopNoGain)
+	case NoSurrogate:
+		a.stop(spec.StopNoSurrogate)
 	case Found:
 		r := &a.Result
 		a.Query.Moves = append(a.Query.Moves, c.Move)
@@ -103,7 +106,7 @@ func (a *attack) stop(why spec.Stop) {
 	case r.Status != spec.Survived: // wrong or undecided from the start, whatever followed
 	case r.FlipsToBreak != nil:
 		r.Status = spec.Broken
-	case why == spec.StopConstrained || why == spec.StopNoAttackers:
+	case why.CutShort():
 		r.Status = spec.Blocked
 	}
 }

@@ -3,6 +3,7 @@ package nettack
 import (
 	"cmp"
 
+	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
@@ -15,12 +16,29 @@ const (
 	featureBit Move = 1 << (2 * indexBits)
 )
 
-func edgeMove(attacker, other int32) Move      { return Move(attacker)<<indexBits | Move(other) }
-func featureMove(attacker, feature int32) Move { return featureBit | edgeMove(attacker, feature) }
+// EdgeMove flips the edge between an attacker and another node.
+func EdgeMove(attacker, other int32) Move { return Move(attacker)<<indexBits | Move(other) }
 
-func (m Move) isEdge() bool    { return m < featureBit }
-func (m Move) attacker() int32 { return int32(m>>indexBits) & (1<<indexBits - 1) }
-func (m Move) other() int32    { return int32(m) & (1<<indexBits - 1) }
+// FeatureMove flips a feature of an attacker.
+func FeatureMove(attacker, feature int32) Move { return featureBit | EdgeMove(attacker, feature) }
+
+// IsEdge reports whether the move flips an edge, and not a feature.
+func (m Move) IsEdge() bool { return m < featureBit }
+
+// Attacker returns the node whose edge or feature is flipped.
+func (m Move) Attacker() int32 { return int32(m>>indexBits) & (1<<indexBits - 1) }
+
+// Other returns the far end of the edge, or the feature.
+func (m Move) Other() int32 { return int32(m) & (1<<indexBits - 1) }
+
+// Apply makes the move on an overlay.
+func (m Move) Apply(o *graph.Overlay) {
+	if m.IsEdge() {
+		o.Flip(m.Attacker(), m.Other())
+	} else {
+		o.FlipFeature(m.Attacker(), m.Other())
+	}
+}
 
 // A Query asks for one target's next flip. It holds all that a [Searcher] needs to know.
 type Query struct {
@@ -38,20 +56,24 @@ const (
 	NoneAdmissible Finding = iota
 	NoGain
 	Found
+	// NoSurrogate says that the attacker has nothing to search with. All shards would agree.
+	NoSurrogate
 )
 
 // A Candidate answers a [Query]. Only its Finding is set, unless that is Found.
 type Candidate struct {
 	Finding Finding
 	Move    Move
-	Flip    spec.Flip
+	// Rank orders the answers of shards, lowest first. For Nettack it is the surrogate's margin.
+	Rank float64
+	Flip spec.Flip
 	// Broken says that the attack has reached its goal once the flip is made.
 	Broken bool
 }
 
 // Better reduces the answers of two shards to one. It is commutative and associative.
 func Better(a, b Candidate) Candidate {
-	if cmp.Or(cmp.Compare(b.Finding, a.Finding), cmp.Compare(a.Flip.Margin, b.Flip.Margin), cmp.Compare(a.Move, b.Move)) <= 0 {
+	if cmp.Or(cmp.Compare(b.Finding, a.Finding), cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Move, b.Move)) <= 0 {
 		return a
 	}
 	return b

@@ -2,6 +2,7 @@ package nettack
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -13,13 +14,34 @@ const undecidedWithin = 1e-4
 
 // Open describes a node of the graph as a target, and chooses its attackers.
 func (s *Search) Open(target int32) Opening {
-	g := s.Graph
-	s.restart(target, s.original.label(target))
-	attackers := s.chooseAttackers()
-	s.setAttackers(attackers)
+	q := s.Aim(target, s.original.ClassOf(target))
+	s.setAttackers(q.Attackers)
+	return s.opening(q, s.sum, s.d(target))
+}
 
-	d := s.d(target)
-	margin := s.margin(s.sum, d)
+// Aim returns the first query for a target of the given class, with the attackers that the spec asks for.
+func (s *Search) Aim(target, label int32) Query {
+	s.restart(target, label)
+	attackers := s.chooseAttackers()
+	s.setAttackers(nil)
+	return Query{Target: target, Label: label, Attackers: attackers}
+}
+
+// OpenAt is [Search.Open] for a first query from elsewhere. If the logits are not nil, they are
+// another model's for the target, and stand in for the surrogate's.
+func (s *Search) OpenAt(q Query, logits []float64) (Opening, error) {
+	if err := s.MoveTo(q); err != nil {
+		return Opening{}, err
+	}
+	if logits != nil {
+		return s.opening(q, logits, 1), nil
+	}
+	return s.opening(q, s.sum, s.d(q.Target)), nil
+}
+
+// opening takes the target's logits as sum/√d.
+func (s *Search) opening(q Query, sum []float64, d float64) Opening {
+	g, target, attackers, margin := s.Graph, q.Target, q.Attackers, s.margin(sum, d)
 	r := spec.Result{
 		Target:       g.ID(target),
 		Label:        g.Classes()[s.label],
@@ -32,17 +54,17 @@ func (s *Search) Open(target int32) Opening {
 	for i, a := range attackers {
 		r.Attackers[i] = g.ID(a)
 	}
-	switch lead := surrogate.Lead(s.sum[:s.classes], s.label) / math.Sqrt(d); {
+	switch lead := surrogate.Lead(sum[:s.classes], s.label) / math.Sqrt(d); {
 	case math.Abs(lead) <= undecidedWithin:
 		r.Status = spec.Undecided
 	case lead < 0:
 		r.Status = spec.AlreadyWrong
 	}
-	if s.broken(s.sum, d) {
+	if s.broken(sum, d) {
 		r.FlipsToBreak = new(0)
 	}
 	return Opening{
-		Query:       Query{Target: target, Label: s.label, Attackers: attackers},
+		Query:       q,
 		Result:      r,
 		Budget:      s.spec.Budget.For(r.Degree),
 		UntilBroken: s.spec.UntilMisclassified,
@@ -53,6 +75,8 @@ func (s *Search) chooseAttackers() []int32 {
 	switch {
 	case len(s.attackers) > 0:
 		return slices.Clone(s.attackers)
+	case s.spec.Method == spec.NettackIn:
+		return s.drawInfluencers()
 	case s.spec.Influencers > 0:
 		return s.chooseInfluencers()
 	case s.frozen.Has(s.target):
@@ -75,4 +99,12 @@ func (s *Search) chooseInfluencers() []int32 {
 		}
 	}
 	return lowestScores(scored, s.spec.Influencers)
+}
+
+// drawInfluencers takes neighbours at random, as the paper's experiments do.
+func (s *Search) drawInfluencers() []int32 {
+	const influencerStream = 0x696e666c << 32
+	random := rand.New(rand.NewPCG(s.spec.Seed, influencerStream|uint64(s.target)))
+	neighbors := slices.DeleteFunc(slices.Clone(s.neighbors.Members()), s.frozen.Has)
+	return draw(neighbors, s.spec.MostAttackers(), random)
 }

@@ -184,7 +184,7 @@ func (sc scenario) attack(t *testing.T, v variant) spec.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return results[0]
+	return results[0].Result
 }
 
 func TestEveryStepMatchesTheDefinition(t *testing.T) {

@@ -65,14 +65,15 @@ func (s *Search) Close() { s.scratch.Put(s) }
 // Step returns the best next flip among the shard's candidates. It fails only if the query does
 // not fit the problem.
 func (s *Search) Step(q Query) (Candidate, error) {
-	if err := s.moveTo(q); err != nil {
+	if err := s.MoveTo(q); err != nil {
 		return Candidate{}, err
 	}
 	return s.step(), nil
 }
 
-// moveTo puts the state where the query asks, replaying only the moves that it lacks.
-func (s *Search) moveTo(q Query) error {
+// MoveTo puts the search where the query asks, replaying only the moves that it lacks. It fails only
+// if the query does not fit the problem.
+func (s *Search) MoveTo(q Query) error {
 	nodes := span{0, int32(s.Graph.Nodes())}
 	if !nodes.has(q.Target) || !(span{0, int32(s.classes)}).has(q.Label) || slices.ContainsFunc(q.Attackers, func(a int32) bool { return !nodes.has(a) }) {
 		return spec.Invalidf("the query for node %d does not fit the graph", q.Target)
@@ -85,11 +86,11 @@ func (s *Search) moveTo(q Query) error {
 		s.setAttackers(q.Attackers)
 	}
 	for _, m := range q.Moves[len(s.moves):] {
-		fits := s.flipsFeatures() && int(m.other()) < s.Graph.Features().Columns
-		if m.isEdge() {
-			fits = nodes.has(m.other()) && m.other() != m.attacker() && m.other() != s.target
+		fits := s.flipsFeatures() && int(m.Other()) < s.Graph.Features().Columns
+		if m.IsEdge() {
+			fits = nodes.has(m.Other()) && m.Other() != m.Attacker() && m.Other() != s.target
 		}
-		if !fits || s.attacker(m.attacker()) == nil {
+		if !fits || s.attacker(m.Attacker()) == nil {
 			return spec.Invalidf("move %#x for node %d does not fit the graph", m, q.Target)
 		}
 		s.apply(m)
@@ -137,14 +138,10 @@ func (s *Search) step() Candidate {
 			}
 		}
 	}
-	switch {
-	case s.found:
-		return s.candidate()
-	case slices.ContainsFunc(attackers, s.hasAdmissibleFlip):
-		return Candidate{Finding: NoGain}
-	default:
-		return Candidate{Finding: NoneAdmissible}
+	if s.found {
+		return s.Rate(s.best)
 	}
+	return s.Stuck()
 }
 
 // beats reports whether a move that leaves the margin is the best so far.
@@ -168,35 +165,4 @@ func (s *Search) roundoff(sum []float64) float64 {
 
 func (s *Search) isRival(class int32) bool {
 	return class != s.label && (s.goal == anyClass || class == s.goal)
-}
-
-// candidate describes the best flip.
-func (s *Search) candidate() Candidate {
-	a, other := s.best.attacker(), s.best.other()
-	flip := spec.Flip{Node: s.Graph.ID(a), Margin: s.bar}
-	add, d := false, s.d(s.target)
-	if s.best.isEdge() {
-		add = !s.overlay.HasEdge(a, other)
-		flip.Kind, flip.Other = spec.RemoveEdge, s.Graph.ID(other)
-		if add {
-			flip.Kind = spec.AddEdge
-		}
-	} else {
-		flip.Kind, flip.Feature, flip.FeatureName = spec.RemoveFeature, new(int(other)), s.Graph.FeatureName(int(other))
-		if s.featureSign(a, other) > 0 {
-			flip.Kind = spec.AddFeature
-		}
-	}
-	c := Candidate{Finding: Found, Move: s.best, Flip: flip, Broken: s.bar < 0}
-	if c.Broken && s.goal != anyClass { // the goal has passed the label, but must pass every class
-		if s.best.isEdge() {
-			f := s.edgeFlip(s.attacker(a), add)
-			s.sumAfterEdge(s.trial, &f, other)
-			d = f.targetD
-		} else {
-			s.sumAfterFeature(s.trial, s.attacker(a), other, s.featureSign(a, other))
-		}
-		c.Broken = s.broken(s.trial, d)
-	}
-	return c
 }

@@ -96,10 +96,10 @@ func (s *state) attacker(a int32) *end {
 
 func (s *state) apply(m Move) {
 	s.moves = append(s.moves, m)
-	if m.isEdge() {
-		s.applyEdge(s.attacker(m.attacker()), m.other())
+	if m.IsEdge() {
+		s.applyEdge(s.attacker(m.Attacker()), m.Other())
 	} else {
-		s.applyFeature(s.attacker(m.attacker()), m.other())
+		s.applyFeature(s.attacker(m.Attacker()), m.Other())
 	}
 }
 

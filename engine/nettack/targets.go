@@ -26,12 +26,12 @@ func (p *Problem) Targets() ([]int32, error) {
 	var nodes []int32
 	switch {
 	case want.Random > 0:
-		if nodes = p.eligible(p.everyNode()); want.Random > len(nodes) {
+		if nodes = p.eligible(p.Graph.EveryNode()); want.Random > len(nodes) {
 			return nil, spec.Invalidf("cannot draw %d random targets from %d nodes", want.Random, len(nodes))
 		}
 		nodes = slices.Clone(draw(nodes, want.Random, random))
 	case want.Set == spec.All:
-		nodes = p.eligible(p.everyNode())
+		nodes = p.eligible(p.Graph.EveryNode())
 	case want.Set == spec.Test:
 		nodes = p.eligible(p.Graph.Split(p.spec.Seed).Nodes(graph.Test))
 	default:
@@ -58,20 +58,12 @@ func (p *Problem) whyNoPaperTargets() error {
 	return spec.Invalidf("%s, so the paper's rule picks no target; name the targets, or ask for all", cause)
 }
 
-func (p *Problem) everyNode() []int32 {
-	nodes := make([]int32, p.Graph.Nodes())
-	for v := range nodes {
-		nodes[v] = int32(v)
-	}
-	return nodes
-}
-
 func (p *Problem) eligible(nodes []int32) []int32 { return slices.DeleteFunc(nodes, p.hasGoalClass) }
 
-func (p *Problem) hasGoalClass(v int32) bool { return p.goal != anyClass && p.label(v) == p.goal }
+func (p *Problem) hasGoalClass(v int32) bool { return p.goal != anyClass && p.ClassOf(v) == p.goal }
 
-// label returns v's class or, if it has none, its clean prediction.
-func (t *Tables) label(v int32) int32 {
+// ClassOf returns v's class or, if it has none, its clean prediction.
+func (t *Tables) ClassOf(v int32) int32 {
 	if label := t.Graph.Label(v); label != graph.NoLabel {
 		return label
 	}

@@ -127,7 +127,15 @@ func (s *Spec) Splits() int {
 	return s.FullAudit().Splits
 }
 
-// Attack returns the attack that an audit makes by one method on one split.
+// Methods returns the method of an attack, or those of an audit.
+func (s *Spec) Methods() []Method {
+	if s.Audit == nil {
+		return []Method{s.Method}
+	}
+	return s.FullAudit().Methods
+}
+
+// Attack returns the attack that the job makes by one of its methods on one of its splits.
 func (s *Spec) Attack(split int, method Method) Spec {
 	attack := *s
 	attack.Audit, attack.Method, attack.Seed = nil, method, s.Seed+uint64(split)

@@ -35,6 +35,20 @@ var kindNames = names[Kind]{"add_edge", "remove_edge", "add_feature", "remove_fe
 
 func (k Kind) String() string { return kindNames.text(k) }
 
+// KindOf returns the kind that flips an edge or else a feature, to present or else to absent.
+func KindOf(edge, add bool) Kind {
+	switch {
+	case edge && add:
+		return AddEdge
+	case edge:
+		return RemoveEdge
+	case add:
+		return AddFeature
+	default:
+		return RemoveFeature
+	}
+}
+
 // Adds reports whether the flip makes its edge or feature present.
 func (k Kind) Adds() bool { return k == AddEdge || k == AddFeature }
 

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"encoding/json"
+	"fmt"
 	"time"
 )
 
@@ -71,6 +72,15 @@ type ModelInfo struct {
 	Accuracy Accuracy `json:"accuracy"`
 	// AllNodes says that no split is known, so the accuracy covers the training nodes too.
 	AllNodes bool `json:"all_nodes,omitempty"`
+}
+
+// Warnings returns a sentence if the model is too weak for its robustness to matter.
+func (m ModelInfo) Warnings() []string {
+	if !m.Accuracy.Weak() {
+		return nil
+	}
+	return []string{fmt.Sprintf("The model (%.3f) does little or no better than naming the most common class (%.3f), so attacks on it say little. "+
+		"Check its features' scale and order, and its classes' order.", m.Accuracy.Correct, m.Accuracy.Majority)}
 }
 
 // JobState says how far a job has come.

@@ -86,6 +86,14 @@ func (s *Spec) TestsDegrees(nodes int) bool {
 		(use == On || use == Auto && (nodes >= DegreeTestMinNodes || s.DegreeTest.Threshold != 0))
 }
 
+// MostAttackers returns the most attackers that a target can have.
+func (s *Spec) MostAttackers() int {
+	if s.Method == NettackIn {
+		return cmp.Or(s.Influencers, PaperInfluencers)
+	}
+	return max(s.Influencers, len(s.Attackers), 1)
+}
+
 // Validate reports the first fault that shows without the graph, as an [ErrInvalid].
 func (s *Spec) Validate() error {
 	if s.Audit != nil {

@@ -1,188 +1,84 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"slices"
+	"path/filepath"
+	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/graphsiege/graphsiege/client"
-	"github.com/graphsiege/graphsiege/engine/dataset"
-	"github.com/graphsiege/graphsiege/engine/graph"
-	"github.com/graphsiege/graphsiege/engine/nettack"
 	"github.com/graphsiege/graphsiege/engine/spec"
-	"github.com/graphsiege/graphsiege/engine/surrogate"
-	"github.com/graphsiege/graphsiege/internal/report"
-	"github.com/graphsiege/graphsiege/internal/runs"
-	"github.com/graphsiege/graphsiege/internal/wire"
 )
 
-// An attack is one invocation of the attack command.
-type attack struct {
-	spec          spec.Spec // its Graph and Surrogate are arguments until they are uploaded
-	graphOptions  dataset.Options
-	idFiles       []string // that flags named as @file
-	saveSurrogate string
-	results       resultsFile
-	detach        bool
-	key           string
-	remote        remote
-	embedded      embedded
-	out           *output
+func attackCommand() *cobra.Command {
+	a := new(attack)
+	cmd := &cobra.Command{
+		Use:   "attack GRAPH",
+		Short: "Find the flips that break each target, by exact Nettack",
+		Long: `Find the flips that break each target, by exact Nettack.
 
-	// What was read from files. Each is nil if its argument names an upload, or is absent.
-	graph   *graph.Graph
-	weights []byte
-	notes   []string
-	saved   *outputFile
-}
-
-// readFiles finds every fault that it can, before anything is uploaded or trained.
-func (a *attack) readFiles(ctx context.Context) error {
-	if a.remote.isUploaded(a.spec.Graph) && workersCanApply(a.graphOptions) {
-		a.spec.LargestComponent, a.spec.Binarize = a.graphOptions.LargestComponent, a.graphOptions.Binarize
-	} else {
-		g, cleaned, err := a.remote.readGraph(ctx, a.spec.Graph, a.graphOptions)
-		if err != nil {
-			return err
-		}
-		if len(g.Classes()) == 0 {
-			return spec.Invalidf("%s: the graph has no labels; give a table of them with --nodes, and name their column with --label-column", a.spec.Graph)
-		}
-		if err := nettack.Check(g, a.spec); err != nil {
-			if cleaned.DroppedNodes > 0 {
-				return fmt.Errorf("%s, largest component: %w", a.spec.Graph, err)
+GRAPH is a file or folder in any format of docs/formats.md or, with --server, the name of an
+uploaded graph. Without --server, the command starts a cluster of its own inside this process, with
+no open port.`,
+		Example: `  graphsiege attack cora.npz --largest-component
+  graphsiege attack cora.npz --targets 12,40 --budget 5 --perturb both --json
+  graphsiege attack edges.csv --nodes people.csv --cumulative --out results.parquet
+  graphsiege attack cora.npz --targets all --influencers 5 --server localhost:7433 --detach`,
+		Args: takes("GRAPH"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a.spec.Graph = args[0]
+			if err := cmp.Or(a.remote.check(cmd), a.spec.Validate(), a.results.refuseIf(a.detach)); err != nil {
+				return err
 			}
-			return fmt.Errorf("%s: %w", a.spec.Graph, err)
-		}
-		a.graph, a.notes = g, cleaned.Notes()
-	}
-	if path := a.spec.Surrogate; path != "" && !a.remote.isUploaded(path) {
-		weights, err := dataset.ReadWeights(path)
-		if err != nil {
-			return err
-		}
-		if a.graph != nil {
-			if err := surrogate.CheckWeights(a.graph, weights); err != nil {
-				return fmt.Errorf("%s: %w", path, err)
+			if a.detach && a.saveSurrogate != "" {
+				return spec.Invalidf("--save-surrogate does not apply with --detach; use 'graphsiege model download' later")
 			}
-		}
-		a.weights = dataset.EncodeWeights(weights)
+			if a.results.given() && filepath.Clean(a.results.path) == filepath.Clean(a.saveSurrogate) {
+				return spec.Invalidf("--out and --save-surrogate name the same file")
+			}
+			return a.run(cmd.Context(), a.readFiles)
+		},
 	}
-	return nil
+	flags, s := cmd.Flags(), &a.spec
+	flags.SortFlags = false
+	flags.Var(notingFiles{&targetChoice{targets: &s.Targets}, &a.idFiles}, "targets", "ids with commas, @file, all, test, random:N, or paper (40 test nodes)")
+	flags.Var(choice{&s.Budget, "B"}, "budget", "most flips for each target: a number, degree, or degree+N")
+	flags.Var(choice{&s.Perturb, "WHAT"}, "perturb", "edges, features or both")
+	flags.Var(positive{&s.Influencers}, "influencers", "leave the target alone, and attack through N of its neighbours")
+	flags.Var(notingFiles{idList{&s.Attackers}, &a.idFiles}, "attackers", "attack through these nodes: ids with commas, or @file")
+	flags.Var(notingFiles{idList{&s.Frozen}, &a.idFiles}, "frozen", "nodes that no flip may touch: ids with commas, or @file")
+	flags.Var(choice{&s.Only, "HOW"}, "only", "allow only add, or only remove")
+	flags.StringVar(&s.TargetClass, "target-class", "", "try to have this `CLASS` predicted")
+	flags.BoolVar(&s.UntilMisclassified, "until-misclassified", false, "stop at the flip that changes the prediction")
+	flags.BoolVar(&s.Cumulative, "cumulative", false, "attack the targets in turn, each on the graph that the earlier ones left")
+	flags.Var(constraint{&s.DegreeTest}, "degree-test", "keep the degrees' power law, with threshold X (default 0.004, and off below 100 nodes)")
+	flags.Var(constraint{&s.CooccurrenceTest}, "cooccurrence-test", "add only features that occur with the node's own, with threshold X (default 0.5)")
+	flags.StringVar(&s.Surrogate, "surrogate", "", "weights of features x classes: a .npy `FILE`, or an uploaded name (default: train them)")
+	flags.StringVar(&a.saveSurrogate, "save-surrogate", "", "write the surrogate's weights to this .npy `FILE`")
+	flags.Uint64Var(&s.Seed, "seed", 0, "fixes the split, the training and the choice of targets")
+	addGraphFlags(flags, &a.graphOptions)
+	a.results.addFlag(flags)
+	a.out = newOutput(cmd)
+	flags.Var(choice{&s.Plan, "PLAN"}, "shard", "what to divide among workers: auto, candidates or targets")
+	flags.BoolVar(&s.Exhaustive, "exhaustive", false, "scan every candidate instead of walking shortlists; the results are the same")
+	addWorkersFlag(flags, &a.embedded.workers)
+	a.embedded.addHomeFlag(flags)
+	a.remote.addFlags(flags)
+	flags.BoolVar(&a.detach, "detach", false, "print the job's id, and leave it running")
+	flags.StringVar(&a.key, "idempotency-key", "", "the job's `ID`; repeating the command then attaches to the same job")
+	return cmd
 }
 
-func (a *attack) run(ctx context.Context, load func(context.Context) error) (err error) {
-	inputs := slices.Concat(graphFiles(a.spec.Graph, a.graphOptions), a.idFiles, []string{a.spec.Surrogate})
-	defer a.results.Close()
-	if err := a.results.open(inputs...); err != nil {
-		return err
-	}
-	if a.saveSurrogate != "" {
-		if err := refuseToReplace(a.saveSurrogate, inputs...); err != nil {
-			return err
-		}
-		if a.saved, err = createFile(a.saveSurrogate); err != nil {
-			return err
-		}
-		defer a.saved.Close()
-	}
-	if a.remote.given() {
-		return a.runRemote(ctx, load)
-	}
-
-	var run *runs.Run
-	var starting errgroup.Group
-	starting.Go(func() (err error) {
-		run, err = a.embedded.home.New(ctx, a.embedded.workers)
-		return err
-	})
-	if err := cmp.Or(load(ctx), starting.Wait()); err != nil {
-		if run != nil {
-			return errors.Join(err, run.Discard())
-		}
-		return err
-	}
-	job, err := a.submit(ctx, run.Client, run.ID)
-	if err == nil {
-		err = a.follow(ctx, run.Client, job)
-	}
-	return conclude(ctx, run, err)
+// notingFiles lists the paths that a flag reads as @file, so that no output replaces one.
+type notingFiles struct {
+	pflag.Value
+	paths *[]string
 }
 
-func (a *attack) runRemote(ctx context.Context, load func(context.Context) error) error {
-	c, err := a.remote.connect()
-	if err != nil {
-		return err
+func (n notingFiles) Set(text string) error {
+	if path, isFile := strings.CutPrefix(text, "@"); isFile {
+		*n.paths = append(*n.paths, path)
 	}
-	defer c.Close()
-	if err := load(ctx); err != nil {
-		return err
-	}
-	job, err := a.submit(ctx, c, cmp.Or(a.key, wire.NewJobID()))
-	if err != nil {
-		return err
-	}
-	if !a.detach {
-		return leaveRunning(ctx, job, a.follow(ctx, c, job))
-	}
-	report.Notes(a.out.stderr(), a.notes)
-	info, err := job.Info(ctx)
-	if err != nil {
-		return leaveRunning(ctx, job, err)
-	}
-	return show(a.out, info, func(w io.Writer, job spec.Job) error {
-		_, err := fmt.Fprintln(w, job.ID)
-		return err
-	})
-}
-
-// leaveRunning adds the job's id to an error, since a job on a cluster outlives its client.
-func leaveRunning(ctx context.Context, job *client.Job, err error) error {
-	switch {
-	case err == nil || errors.Is(err, spec.ErrInvalid) || errors.Is(err, spec.ErrNotFound):
-		return err
-	case ctx.Err() != nil:
-		return fmt.Errorf("interrupted; job %s goes on: see 'graphsiege jobs results' and 'graphsiege jobs cancel'", job.ID())
-	default:
-		return fmt.Errorf("job %s: %w", job.ID(), err)
-	}
-}
-
-func (a *attack) submit(ctx context.Context, c *client.Client, key string) (*client.Job, error) {
-	if a.graph != nil {
-		uploaded, err := c.Upload(ctx, spec.GraphArtifact, a.graph.WithoutAttributes().Encode())
-		if err != nil {
-			return nil, fmt.Errorf("uploading the graph: %w", err)
-		}
-		a.spec.Graph, a.graph = uploaded.Digest, nil // embedded workers need the memory
-	}
-	if a.weights != nil {
-		uploaded, err := c.Upload(ctx, spec.SurrogateArtifact, bytes.NewReader(a.weights))
-		if err != nil {
-			return nil, fmt.Errorf("uploading the surrogate: %w", err)
-		}
-		a.spec.Surrogate, a.weights = uploaded.Digest, nil
-	}
-	job, err := c.SubmitOnce(ctx, key, a.spec)
-	return job, neitherFileNorUpload(err)
-}
-
-func (a *attack) follow(ctx context.Context, c *client.Client, job *client.Job) error {
-	info, err := awaitOverview(ctx, job, a.out)
-	if err != nil {
-		return err
-	}
-	if a.saved != nil {
-		if err := a.saved.fill(func(w io.Writer) error { return c.Download(ctx, info.Surrogate, w) }); err != nil {
-			return err
-		}
-	}
-	info.Overview.Notes = append(a.notes, info.Overview.Notes...)
-	return streamResults(ctx, job, *info.Overview, a.out, &a.results, 0)
+	return n.Value.Set(text)
 }

@@ -78,7 +78,7 @@ func attack(tb testing.TB, g *graph.Graph, s spec.Spec) (Run, []spec.Result) {
 	for _, target := range targets {
 		result, err := nettack.Attack(tb.Context(), search, []nettack.Opening{search.Open(target)})
 		check(tb, err)
-		results = append(results, result...)
+		results = append(results, result[0].Result)
 	}
 	overview := problem.Overview()
 	overview.Targets = len(targets)

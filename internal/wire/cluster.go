@@ -23,6 +23,7 @@ func DecodeJob(m *pb.Job) spec.Job {
 		Err:       JobError(m),
 		Done:      int(m.GetDone()),
 		Graph:     m.GetGraph(),
+		Model:     m.GetModel(),
 		Surrogate: m.GetSurrogate(),
 		Seed:      m.GetSeed(),
 		Plan:      DecodeEnum[spec.Plan](m.GetPlan()),
@@ -32,6 +33,9 @@ func DecodeJob(m *pb.Job) spec.Job {
 	}
 	if m.GetOverview() != nil {
 		job.Overview = new(DecodeOverview(m.GetOverview()))
+	}
+	if len(m.GetVerdicts()) > 0 {
+		job.Verdicts = Each(m.GetVerdicts(), DecodeVerdict)
 	}
 	return job
 }

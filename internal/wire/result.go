@@ -20,6 +20,7 @@ func EncodeResult(r spec.Result) *pb.Result {
 		FlipsToBreak: optional[uint32](r.FlipsToBreak),
 		Stop:         EncodeEnum[pb.Stop](r.Stop),
 		Flips:        Each(r.Flips, EncodeFlip),
+		Trial:        encodeTrial(r.Trial),
 	}
 }
 
@@ -36,6 +37,7 @@ func DecodeResult(m *pb.Result) spec.Result {
 		FlipsToBreak: optional[int](m.FlipsToBreak),
 		Stop:         DecodeEnum[spec.Stop](m.GetStop()),
 		Flips:        Each(m.GetFlips(), DecodeFlip),
+		Trial:        decodeTrial(m.GetTrial()),
 	}
 }
 
@@ -78,30 +80,4 @@ func UnmarshalResult(encoded []byte) (spec.Result, error) {
 	m := new(pb.Result)
 	err := proto.Unmarshal(encoded, m)
 	return DecodeResult(m), err
-}
-
-// EncodeOverview converts an overview.
-func EncodeOverview(o spec.Overview) *pb.Overview {
-	return &pb.Overview{
-		Graph: &pb.Overview_Graph{
-			Nodes:    uint64(o.Graph.Nodes),
-			Edges:    uint64(o.Graph.Edges),
-			Features: uint64(o.Graph.Features),
-			Classes:  uint64(o.Graph.Classes),
-		},
-		Accuracy: &pb.Overview_Accuracy{Nodes: uint64(o.Accuracy.Nodes), Correct: o.Accuracy.Correct, Majority: o.Accuracy.Majority},
-		Targets:  uint64(o.Targets),
-		Notes:    o.Notes,
-	}
-}
-
-// DecodeOverview converts an overview.
-func DecodeOverview(m *pb.Overview) spec.Overview {
-	g, a := m.GetGraph(), m.GetAccuracy()
-	return spec.Overview{
-		Graph:    spec.GraphInfo{Nodes: int(g.GetNodes()), Edges: int(g.GetEdges()), Features: int(g.GetFeatures()), Classes: int(g.GetClasses())},
-		Accuracy: spec.Accuracy{Nodes: int(a.GetNodes()), Correct: a.GetCorrect(), Majority: a.GetMajority()},
-		Targets:  int(m.GetTargets()),
-		Notes:    m.GetNotes(),
-	}
 }

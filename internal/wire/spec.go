@@ -12,7 +12,11 @@ func EncodeSpec(s spec.Spec) *pb.Spec {
 		LargestComponent: s.LargestComponent,
 		Binarize:         s.Binarize,
 		Surrogate:        s.Surrogate,
+		Model:            s.Model,
 		Seed:             s.Seed,
+		Method:           EncodeEnum[pb.Method](s.Method),
+		Knowledge:        s.Knowledge,
+		Audit:            encodeAudit(s.Audit),
 		Targets: &pb.Targets{
 			Ids:    s.Targets.IDs,
 			Random: uint32(s.Targets.Random),
@@ -47,7 +51,11 @@ func DecodeSpec(m *pb.Spec) spec.Spec {
 		LargestComponent: m.GetLargestComponent(),
 		Binarize:         m.GetBinarize(),
 		Surrogate:        m.GetSurrogate(),
+		Model:            m.GetModel(),
 		Seed:             m.GetSeed(),
+		Method:           DecodeEnum[spec.Method](m.GetMethod()),
+		Knowledge:        m.GetKnowledge(),
+		Audit:            decodeAudit(m.GetAudit()),
 		Targets: spec.Targets{
 			IDs:    m.GetTargets().GetIds(),
 			Random: int(m.GetTargets().GetRandom()),

@@ -12,7 +12,7 @@ import (
 )
 
 func noArtifact(reference string) error {
-	return spec.Errorf(spec.ErrNotFound, "no graph or surrogate is called %q", reference)
+	return spec.Errorf(spec.ErrNotFound, "no graph, surrogate or model is called %q", reference)
 }
 
 // PutArtifact records an artifact that the store holds.

@@ -118,13 +118,13 @@ func (l *Ledger) CountActive(ctx context.Context) (int, error) {
 	return int(response.Count), nil
 }
 
-// ActiveJobs returns the jobs that have not ended.
-func (l *Ledger) ActiveJobs(ctx context.Context) ([]*pb.Job, error) {
+// ActiveJobs returns the records of the jobs that have not ended.
+func (l *Ledger) ActiveJobs(ctx context.Context) ([]*pb.JobRecord, error) {
 	active, err := membership.Get(ctx, l.etcd, activePrefix, clientv3.WithPrefix(), clientv3.WithKeysOnly())
 	if err != nil {
 		return nil, err
 	}
-	var jobs []*pb.Job
+	var jobs []*pb.JobRecord
 	const maxOperations = 128 // etcd's default for one transaction
 	for batch := range slices.Chunk(active.Kvs, maxOperations) {
 		reads := wire.Each(batch, func(e *mvccpb.KeyValue) clientv3.Op {
@@ -140,7 +140,7 @@ func (l *Ledger) ActiveJobs(ctx context.Context) ([]*pb.Job, error) {
 				if err != nil {
 					return nil, err
 				}
-				jobs = append(jobs, record.GetJob())
+				jobs = append(jobs, record)
 			}
 		}
 	}

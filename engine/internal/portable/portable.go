@@ -2,7 +2,10 @@
 // processor, so that all workers give the same answers.
 package portable
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Log is the natural logarithm of a positive number.
 func Log(x float64) float64 {
@@ -17,4 +20,29 @@ func Log(x float64) float64 {
 		series = float64(series*square) + c
 	}
 	return float64(2*z*series) + float64(float64(exponent)*math.Ln2)
+}
+
+// Exp returns eˣ for an x that is not positive. It stays above zero, so that a quotient of two is defined.
+func Exp(x float64) float64 {
+	x = max(x, -600)
+	n := math.Round(x * math.Log2E)
+	r, series := x-float64(n*math.Ln2), 1.0
+	for k := 14.0; k > 0; k-- { // |r| < 0.35
+		series = 1 + float64(series*r)/k
+	}
+	return math.Ldexp(series, int(n))
+}
+
+// Softmax turns logits into probabilities, in place. It returns the sum by which it divided, to
+// which the highest logit gave 1.
+func Softmax(logits []float64) (sum float64) {
+	highest := slices.Max(logits)
+	for c, z := range logits {
+		logits[c] = Exp(z - highest)
+		sum += logits[c]
+	}
+	for c := range logits {
+		logits[c] /= sum
+	}
+	return sum
 }

@@ -12,3 +12,11 @@ func TestLogarithmMatchesTheStandardLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestExpMatchesTheStandardLibrary(t *testing.T) {
+	for x := 0.0; x > -600; x -= 0.037 {
+		if got, want := Exp(x), math.Exp(x); math.Abs(got/want-1) > 1e-13 {
+			t.Fatalf("Exp(%v) = %v, want %v", x, got, want)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func DecodeOpening(m *pb.Opening) nettack.Opening {
 
 // EncodeCandidate converts a candidate.
 func EncodeCandidate(c nettack.Candidate) *pb.Candidate {
-	m := &pb.Candidate{Finding: wire.EncodeEnum[pb.Finding](c.Finding), Move: uint64(c.Move), Broken: c.Broken}
+	m := &pb.Candidate{Finding: wire.EncodeEnum[pb.Finding](c.Finding), Move: uint64(c.Move), Rank: c.Rank, Broken: c.Broken}
 	if c.Finding == nettack.Found {
 		m.Flip = wire.EncodeFlip(c.Flip)
 	}
@@ -47,7 +47,7 @@ func EncodeCandidate(c nettack.Candidate) *pb.Candidate {
 
 // DecodeCandidate converts a candidate.
 func DecodeCandidate(m *pb.Candidate) nettack.Candidate {
-	c := nettack.Candidate{Finding: wire.DecodeEnum[nettack.Finding](m.GetFinding()), Move: nettack.Move(m.GetMove()), Broken: m.GetBroken()}
+	c := nettack.Candidate{Finding: wire.DecodeEnum[nettack.Finding](m.GetFinding()), Move: nettack.Move(m.GetMove()), Rank: m.GetRank(), Broken: m.GetBroken()}
 	if c.Finding == nettack.Found {
 		c.Flip = wire.DecodeFlip(m.GetFlip())
 	}

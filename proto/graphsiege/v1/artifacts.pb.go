@@ -31,6 +31,8 @@ const (
 	ArtifactKind_ARTIFACT_KIND_GRAPH ArtifactKind = 1
 	// A surrogate's weights, as a .npy matrix of features by classes.
 	ArtifactKind_ARTIFACT_KIND_SURROGATE ArtifactKind = 2
+	// A trained network, as safetensors or a PyTorch state_dict.
+	ArtifactKind_ARTIFACT_KIND_MODEL ArtifactKind = 3
 )
 
 // Enum value maps for ArtifactKind.
@@ -39,11 +41,13 @@ var (
 		0: "ARTIFACT_KIND_UNSPECIFIED",
 		1: "ARTIFACT_KIND_GRAPH",
 		2: "ARTIFACT_KIND_SURROGATE",
+		3: "ARTIFACT_KIND_MODEL",
 	}
 	ArtifactKind_value = map[string]int32{
 		"ARTIFACT_KIND_UNSPECIFIED": 0,
 		"ARTIFACT_KIND_GRAPH":       1,
 		"ARTIFACT_KIND_SURROGATE":   2,
+		"ARTIFACT_KIND_MODEL":       3,
 	}
 )
 
@@ -789,11 +793,12 @@ const file_graphsiege_v1_artifacts_proto_rawDesc = "" +
 	"\x15DeleteArtifactRequest\x12(\n" +
 	"\treference\x18\x01 \x01(\tB\n" +
 	"\xbaH\ar\x05\x10\x01\x18\x80\x01R\treference\"\x18\n" +
-	"\x16DeleteArtifactResponse*c\n" +
+	"\x16DeleteArtifactResponse*|\n" +
 	"\fArtifactKind\x12\x1d\n" +
 	"\x19ARTIFACT_KIND_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13ARTIFACT_KIND_GRAPH\x10\x01\x12\x1b\n" +
-	"\x17ARTIFACT_KIND_SURROGATE\x10\x022\xc3\x04\n" +
+	"\x17ARTIFACT_KIND_SURROGATE\x10\x02\x12\x17\n" +
+	"\x13ARTIFACT_KIND_MODEL\x10\x032\xc3\x04\n" +
 	"\x0fArtifactService\x12_\n" +
 	"\x0eUploadArtifact\x12$.graphsiege.v1.UploadArtifactRequest\x1a%.graphsiege.v1.UploadArtifactResponse(\x01\x12e\n" +
 	"\x10DownloadArtifact\x12&.graphsiege.v1.DownloadArtifactRequest\x1a'.graphsiege.v1.DownloadArtifactResponse0\x01\x12T\n" +

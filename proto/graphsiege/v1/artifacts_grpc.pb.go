@@ -31,7 +31,7 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ArtifactService keeps graphs and surrogates: immutable files, named by the SHA-256 of their bytes.
+// ArtifactService keeps graphs, surrogates and models: immutable files, named by their SHA-256.
 // A reference is such a digest, written "sha256:HEX", or a name. An unknown one is NOT_FOUND.
 type ArtifactServiceClient interface {
 	// UploadArtifact takes a header and then chunks of at most 1 MiB. Ask GetArtifact first, and upload
@@ -135,7 +135,7 @@ func (c *artifactServiceClient) DeleteArtifact(ctx context.Context, in *DeleteAr
 // All implementations must embed UnimplementedArtifactServiceServer
 // for forward compatibility.
 //
-// ArtifactService keeps graphs and surrogates: immutable files, named by the SHA-256 of their bytes.
+// ArtifactService keeps graphs, surrogates and models: immutable files, named by their SHA-256.
 // A reference is such a digest, written "sha256:HEX", or a name. An unknown one is NOT_FOUND.
 type ArtifactServiceServer interface {
 	// UploadArtifact takes a header and then chunks of at most 1 MiB. Ask GetArtifact first, and upload

@@ -93,8 +93,12 @@ type Job struct {
 	Done uint64 `protobuf:"varint,5,opt,name=done,proto3" json:"done,omitempty"`
 	// Absent until the surrogate is ready and the targets are chosen.
 	Overview *Overview `protobuf:"bytes,6,opt,name=overview,proto3" json:"overview,omitempty"`
-	// The digests of the inputs. The surrogate's is empty until it is trained.
+	// The outcome of an audit that has succeeded, by method and then by victim.
+	Verdicts []*Verdict `protobuf:"bytes,14,rep,name=verdicts,proto3" json:"verdicts,omitempty"`
+	// The digests of the inputs. The surrogate's is empty until it is trained; in an audit, it is that
+	// of the first split.
 	Graph     string `protobuf:"bytes,7,opt,name=graph,proto3" json:"graph,omitempty"`
+	Model     string `protobuf:"bytes,15,opt,name=model,proto3" json:"model,omitempty"`
 	Surrogate string `protobuf:"bytes,8,opt,name=surrogate,proto3" json:"surrogate,omitempty"`
 	Seed      uint64 `protobuf:"varint,9,opt,name=seed,proto3" json:"seed,omitempty"`
 	// The plan in use.
@@ -179,9 +183,23 @@ func (x *Job) GetOverview() *Overview {
 	return nil
 }
 
+func (x *Job) GetVerdicts() []*Verdict {
+	if x != nil {
+		return x.Verdicts
+	}
+	return nil
+}
+
 func (x *Job) GetGraph() string {
 	if x != nil {
 		return x.Graph
+	}
+	return ""
+}
+
+func (x *Job) GetModel() string {
+	if x != nil {
+		return x.Model
 	}
 	return ""
 }
@@ -484,7 +502,7 @@ type isAttackResponse_Event interface {
 }
 
 type AttackResponse_Job struct {
-	// Sent before the first result, and whenever the job starts to wait.
+	// Sent before the first result, whenever the job starts to wait, and with an audit's verdicts.
 	Job *Job `protobuf:"bytes,1,opt,name=job,proto3,oneof"`
 }
 
@@ -1380,15 +1398,17 @@ var File_graphsiege_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_graphsiege_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x18graphsiege/v1/jobs.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1agraphsiege/v1/result.proto\x1a\x18graphsiege/v1/spec.proto\"\xcc\x03\n" +
+	"\x18graphsiege/v1/jobs.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1agraphsiege/v1/result.proto\x1a\x18graphsiege/v1/spec.proto\"\x96\x04\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12-\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x17.graphsiege.v1.JobStateR\x05state\x12\x18\n" +
 	"\awaiting\x18\x03 \x01(\tR\awaiting\x120\n" +
 	"\afailure\x18\x04 \x01(\v2\x16.graphsiege.v1.FailureR\afailure\x12\x12\n" +
 	"\x04done\x18\x05 \x01(\x04R\x04done\x123\n" +
-	"\boverview\x18\x06 \x01(\v2\x17.graphsiege.v1.OverviewR\boverview\x12\x14\n" +
-	"\x05graph\x18\a \x01(\tR\x05graph\x12\x1c\n" +
+	"\boverview\x18\x06 \x01(\v2\x17.graphsiege.v1.OverviewR\boverview\x122\n" +
+	"\bverdicts\x18\x0e \x03(\v2\x16.graphsiege.v1.VerdictR\bverdicts\x12\x14\n" +
+	"\x05graph\x18\a \x01(\tR\x05graph\x12\x14\n" +
+	"\x05model\x18\x0f \x01(\tR\x05model\x12\x1c\n" +
 	"\tsurrogate\x18\b \x01(\tR\tsurrogate\x12\x12\n" +
 	"\x04seed\x18\t \x01(\x04R\x04seed\x12'\n" +
 	"\x04plan\x18\n" +
@@ -1525,58 +1545,60 @@ var file_graphsiege_v1_jobs_proto_goTypes = []any{
 	(*GetStatusRequest)(nil),      // 22: graphsiege.v1.GetStatusRequest
 	(*GetStatusResponse)(nil),     // 23: graphsiege.v1.GetStatusResponse
 	(*Overview)(nil),              // 24: graphsiege.v1.Overview
-	(Plan)(0),                     // 25: graphsiege.v1.Plan
-	(*timestamppb.Timestamp)(nil), // 26: google.protobuf.Timestamp
-	(*Spec)(nil),                  // 27: graphsiege.v1.Spec
-	(*Result)(nil),                // 28: graphsiege.v1.Result
+	(*Verdict)(nil),               // 25: graphsiege.v1.Verdict
+	(Plan)(0),                     // 26: graphsiege.v1.Plan
+	(*timestamppb.Timestamp)(nil), // 27: google.protobuf.Timestamp
+	(*Spec)(nil),                  // 28: graphsiege.v1.Spec
+	(*Result)(nil),                // 29: graphsiege.v1.Result
 }
 var file_graphsiege_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: graphsiege.v1.Job.state:type_name -> graphsiege.v1.JobState
 	2,  // 1: graphsiege.v1.Job.failure:type_name -> graphsiege.v1.Failure
 	24, // 2: graphsiege.v1.Job.overview:type_name -> graphsiege.v1.Overview
-	25, // 3: graphsiege.v1.Job.plan:type_name -> graphsiege.v1.Plan
-	26, // 4: graphsiege.v1.Job.created:type_name -> google.protobuf.Timestamp
-	26, // 5: graphsiege.v1.Job.ended:type_name -> google.protobuf.Timestamp
-	27, // 6: graphsiege.v1.AttackRequest.spec:type_name -> graphsiege.v1.Spec
-	1,  // 7: graphsiege.v1.AttackResponse.job:type_name -> graphsiege.v1.Job
-	28, // 8: graphsiege.v1.AttackResponse.result:type_name -> graphsiege.v1.Result
-	27, // 9: graphsiege.v1.SubmitJobRequest.spec:type_name -> graphsiege.v1.Spec
-	1,  // 10: graphsiege.v1.SubmitJobResponse.job:type_name -> graphsiege.v1.Job
-	1,  // 11: graphsiege.v1.GetJobResponse.job:type_name -> graphsiege.v1.Job
-	27, // 12: graphsiege.v1.GetJobResponse.spec:type_name -> graphsiege.v1.Spec
-	1,  // 13: graphsiege.v1.ListJobsResponse.jobs:type_name -> graphsiege.v1.Job
-	1,  // 14: graphsiege.v1.WatchJobResponse.job:type_name -> graphsiege.v1.Job
-	28, // 15: graphsiege.v1.StreamResultsResponse.results:type_name -> graphsiege.v1.Result
-	1,  // 16: graphsiege.v1.CancelJobResponse.job:type_name -> graphsiege.v1.Job
-	1,  // 17: graphsiege.v1.ResumeJobResponse.job:type_name -> graphsiege.v1.Job
-	3,  // 18: graphsiege.v1.GetStatusResponse.coordinators:type_name -> graphsiege.v1.Member
-	3,  // 19: graphsiege.v1.GetStatusResponse.workers:type_name -> graphsiege.v1.Member
-	1,  // 20: graphsiege.v1.GetStatusResponse.jobs:type_name -> graphsiege.v1.Job
-	4,  // 21: graphsiege.v1.JobService.Attack:input_type -> graphsiege.v1.AttackRequest
-	6,  // 22: graphsiege.v1.JobService.SubmitJob:input_type -> graphsiege.v1.SubmitJobRequest
-	8,  // 23: graphsiege.v1.JobService.GetJob:input_type -> graphsiege.v1.GetJobRequest
-	10, // 24: graphsiege.v1.JobService.ListJobs:input_type -> graphsiege.v1.ListJobsRequest
-	12, // 25: graphsiege.v1.JobService.WatchJob:input_type -> graphsiege.v1.WatchJobRequest
-	14, // 26: graphsiege.v1.JobService.StreamResults:input_type -> graphsiege.v1.StreamResultsRequest
-	16, // 27: graphsiege.v1.JobService.CancelJob:input_type -> graphsiege.v1.CancelJobRequest
-	18, // 28: graphsiege.v1.JobService.ResumeJob:input_type -> graphsiege.v1.ResumeJobRequest
-	20, // 29: graphsiege.v1.JobService.DeleteJob:input_type -> graphsiege.v1.DeleteJobRequest
-	22, // 30: graphsiege.v1.JobService.GetStatus:input_type -> graphsiege.v1.GetStatusRequest
-	5,  // 31: graphsiege.v1.JobService.Attack:output_type -> graphsiege.v1.AttackResponse
-	7,  // 32: graphsiege.v1.JobService.SubmitJob:output_type -> graphsiege.v1.SubmitJobResponse
-	9,  // 33: graphsiege.v1.JobService.GetJob:output_type -> graphsiege.v1.GetJobResponse
-	11, // 34: graphsiege.v1.JobService.ListJobs:output_type -> graphsiege.v1.ListJobsResponse
-	13, // 35: graphsiege.v1.JobService.WatchJob:output_type -> graphsiege.v1.WatchJobResponse
-	15, // 36: graphsiege.v1.JobService.StreamResults:output_type -> graphsiege.v1.StreamResultsResponse
-	17, // 37: graphsiege.v1.JobService.CancelJob:output_type -> graphsiege.v1.CancelJobResponse
-	19, // 38: graphsiege.v1.JobService.ResumeJob:output_type -> graphsiege.v1.ResumeJobResponse
-	21, // 39: graphsiege.v1.JobService.DeleteJob:output_type -> graphsiege.v1.DeleteJobResponse
-	23, // 40: graphsiege.v1.JobService.GetStatus:output_type -> graphsiege.v1.GetStatusResponse
-	31, // [31:41] is the sub-list for method output_type
-	21, // [21:31] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	25, // 3: graphsiege.v1.Job.verdicts:type_name -> graphsiege.v1.Verdict
+	26, // 4: graphsiege.v1.Job.plan:type_name -> graphsiege.v1.Plan
+	27, // 5: graphsiege.v1.Job.created:type_name -> google.protobuf.Timestamp
+	27, // 6: graphsiege.v1.Job.ended:type_name -> google.protobuf.Timestamp
+	28, // 7: graphsiege.v1.AttackRequest.spec:type_name -> graphsiege.v1.Spec
+	1,  // 8: graphsiege.v1.AttackResponse.job:type_name -> graphsiege.v1.Job
+	29, // 9: graphsiege.v1.AttackResponse.result:type_name -> graphsiege.v1.Result
+	28, // 10: graphsiege.v1.SubmitJobRequest.spec:type_name -> graphsiege.v1.Spec
+	1,  // 11: graphsiege.v1.SubmitJobResponse.job:type_name -> graphsiege.v1.Job
+	1,  // 12: graphsiege.v1.GetJobResponse.job:type_name -> graphsiege.v1.Job
+	28, // 13: graphsiege.v1.GetJobResponse.spec:type_name -> graphsiege.v1.Spec
+	1,  // 14: graphsiege.v1.ListJobsResponse.jobs:type_name -> graphsiege.v1.Job
+	1,  // 15: graphsiege.v1.WatchJobResponse.job:type_name -> graphsiege.v1.Job
+	29, // 16: graphsiege.v1.StreamResultsResponse.results:type_name -> graphsiege.v1.Result
+	1,  // 17: graphsiege.v1.CancelJobResponse.job:type_name -> graphsiege.v1.Job
+	1,  // 18: graphsiege.v1.ResumeJobResponse.job:type_name -> graphsiege.v1.Job
+	3,  // 19: graphsiege.v1.GetStatusResponse.coordinators:type_name -> graphsiege.v1.Member
+	3,  // 20: graphsiege.v1.GetStatusResponse.workers:type_name -> graphsiege.v1.Member
+	1,  // 21: graphsiege.v1.GetStatusResponse.jobs:type_name -> graphsiege.v1.Job
+	4,  // 22: graphsiege.v1.JobService.Attack:input_type -> graphsiege.v1.AttackRequest
+	6,  // 23: graphsiege.v1.JobService.SubmitJob:input_type -> graphsiege.v1.SubmitJobRequest
+	8,  // 24: graphsiege.v1.JobService.GetJob:input_type -> graphsiege.v1.GetJobRequest
+	10, // 25: graphsiege.v1.JobService.ListJobs:input_type -> graphsiege.v1.ListJobsRequest
+	12, // 26: graphsiege.v1.JobService.WatchJob:input_type -> graphsiege.v1.WatchJobRequest
+	14, // 27: graphsiege.v1.JobService.StreamResults:input_type -> graphsiege.v1.StreamResultsRequest
+	16, // 28: graphsiege.v1.JobService.CancelJob:input_type -> graphsiege.v1.CancelJobRequest
+	18, // 29: graphsiege.v1.JobService.ResumeJob:input_type -> graphsiege.v1.ResumeJobRequest
+	20, // 30: graphsiege.v1.JobService.DeleteJob:input_type -> graphsiege.v1.DeleteJobRequest
+	22, // 31: graphsiege.v1.JobService.GetStatus:input_type -> graphsiege.v1.GetStatusRequest
+	5,  // 32: graphsiege.v1.JobService.Attack:output_type -> graphsiege.v1.AttackResponse
+	7,  // 33: graphsiege.v1.JobService.SubmitJob:output_type -> graphsiege.v1.SubmitJobResponse
+	9,  // 34: graphsiege.v1.JobService.GetJob:output_type -> graphsiege.v1.GetJobResponse
+	11, // 35: graphsiege.v1.JobService.ListJobs:output_type -> graphsiege.v1.ListJobsResponse
+	13, // 36: graphsiege.v1.JobService.WatchJob:output_type -> graphsiege.v1.WatchJobResponse
+	15, // 37: graphsiege.v1.JobService.StreamResults:output_type -> graphsiege.v1.StreamResultsResponse
+	17, // 38: graphsiege.v1.JobService.CancelJob:output_type -> graphsiege.v1.CancelJobResponse
+	19, // 39: graphsiege.v1.JobService.ResumeJob:output_type -> graphsiege.v1.ResumeJobResponse
+	21, // 40: graphsiege.v1.JobService.DeleteJob:output_type -> graphsiege.v1.DeleteJobResponse
+	23, // 41: graphsiege.v1.JobService.GetStatus:output_type -> graphsiege.v1.GetStatusResponse
+	32, // [32:42] is the sub-list for method output_type
+	22, // [22:32] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_graphsiege_v1_jobs_proto_init() }

@@ -35,7 +35,7 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// JobService runs attacks. Every coordinator serves all of it, leader or not.
+// JobService runs attacks and audits. Every coordinator serves all of it, leader or not.
 //
 // Calls need the header "authorization: Bearer TOKEN", or fail with UNAUTHENTICATED. After
 // UNAVAILABLE, try again, on any coordinator. An unknown job is NOT_FOUND.
@@ -46,7 +46,7 @@ type JobServiceClient interface {
 	// SubmitJob records a job and returns at once. It is safe to repeat with an idempotency key.
 	//
 	// INVALID_ARGUMENT: the spec is wrong. Faults that only the graph shows fail the job instead.
-	// NOT_FOUND: upload the graph or the surrogate first.
+	// NOT_FOUND: upload the graph, the surrogate or the model first.
 	// FAILED_PRECONDITION: the key was used for another spec.
 	// RESOURCE_EXHAUSTED: too many jobs are unfinished, or the store is full.
 	SubmitJob(ctx context.Context, in *SubmitJobRequest, opts ...grpc.CallOption) (*SubmitJobResponse, error)
@@ -208,7 +208,7 @@ func (c *jobServiceClient) GetStatus(ctx context.Context, in *GetStatusRequest, 
 // All implementations must embed UnimplementedJobServiceServer
 // for forward compatibility.
 //
-// JobService runs attacks. Every coordinator serves all of it, leader or not.
+// JobService runs attacks and audits. Every coordinator serves all of it, leader or not.
 //
 // Calls need the header "authorization: Bearer TOKEN", or fail with UNAUTHENTICATED. After
 // UNAVAILABLE, try again, on any coordinator. An unknown job is NOT_FOUND.
@@ -219,7 +219,7 @@ type JobServiceServer interface {
 	// SubmitJob records a job and returns at once. It is safe to repeat with an idempotency key.
 	//
 	// INVALID_ARGUMENT: the spec is wrong. Faults that only the graph shows fail the job instead.
-	// NOT_FOUND: upload the graph or the surrogate first.
+	// NOT_FOUND: upload the graph, the surrogate or the model first.
 	// FAILED_PRECONDITION: the key was used for another spec.
 	// RESOURCE_EXHAUSTED: too many jobs are unfinished, or the store is full.
 	SubmitJob(context.Context, *SubmitJobRequest) (*SubmitJobResponse, error)

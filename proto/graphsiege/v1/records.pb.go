@@ -30,7 +30,9 @@ type JobRecord struct {
 	// Tells a repeated submission from another with the same idempotency key.
 	SpecDigest string    `protobuf:"bytes,3,opt,name=spec_digest,json=specDigest,proto3" json:"spec_digest,omitempty"`
 	Graph      *Artifact `protobuf:"bytes,4,opt,name=graph,proto3" json:"graph,omitempty"`
-	Surrogate  *Artifact `protobuf:"bytes,5,opt,name=surrogate,proto3" json:"surrogate,omitempty"`
+	// One for each split.
+	Surrogates []*Artifact `protobuf:"bytes,5,rep,name=surrogates,proto3" json:"surrogates,omitempty"`
+	Model      *Artifact   `protobuf:"bytes,8,opt,name=model,proto3" json:"model,omitempty"`
 	// The number of targets in each segment but the last.
 	SegmentSize uint32 `protobuf:"varint,6,opt,name=segment_size,json=segmentSize,proto3" json:"segment_size,omitempty"`
 	// Ensures that a resumed job continues the list of targets that it began.
@@ -97,9 +99,16 @@ func (x *JobRecord) GetGraph() *Artifact {
 	return nil
 }
 
-func (x *JobRecord) GetSurrogate() *Artifact {
+func (x *JobRecord) GetSurrogates() []*Artifact {
 	if x != nil {
-		return x.Surrogate
+		return x.Surrogates
+	}
+	return nil
+}
+
+func (x *JobRecord) GetModel() *Artifact {
+	if x != nil {
+		return x.Model
 	}
 	return nil
 }
@@ -169,14 +178,17 @@ var File_graphsiege_v1_records_proto protoreflect.FileDescriptor
 
 const file_graphsiege_v1_records_proto_rawDesc = "" +
 	"\n" +
-	"\x1bgraphsiege/v1/records.proto\x12\rgraphsiege.v1\x1a\x1dgraphsiege/v1/artifacts.proto\x1a\x18graphsiege/v1/jobs.proto\"\x9e\x02\n" +
+	"\x1bgraphsiege/v1/records.proto\x12\rgraphsiege.v1\x1a\x1dgraphsiege/v1/artifacts.proto\x1a\x18graphsiege/v1/jobs.proto\"\xcf\x02\n" +
 	"\tJobRecord\x12$\n" +
 	"\x03job\x18\x01 \x01(\v2\x12.graphsiege.v1.JobR\x03job\x12\x16\n" +
 	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x1f\n" +
 	"\vspec_digest\x18\x03 \x01(\tR\n" +
 	"specDigest\x12-\n" +
-	"\x05graph\x18\x04 \x01(\v2\x17.graphsiege.v1.ArtifactR\x05graph\x125\n" +
-	"\tsurrogate\x18\x05 \x01(\v2\x17.graphsiege.v1.ArtifactR\tsurrogate\x12!\n" +
+	"\x05graph\x18\x04 \x01(\v2\x17.graphsiege.v1.ArtifactR\x05graph\x127\n" +
+	"\n" +
+	"surrogates\x18\x05 \x03(\v2\x17.graphsiege.v1.ArtifactR\n" +
+	"surrogates\x12-\n" +
+	"\x05model\x18\b \x01(\v2\x17.graphsiege.v1.ArtifactR\x05model\x12!\n" +
 	"\fsegment_size\x18\x06 \x01(\rR\vsegmentSize\x12)\n" +
 	"\x10targets_checksum\x18\a \x01(\rR\x0ftargetsChecksum\"#\n" +
 	"\aSegment\x12\x18\n" +
@@ -204,12 +216,13 @@ var file_graphsiege_v1_records_proto_goTypes = []any{
 var file_graphsiege_v1_records_proto_depIdxs = []int32{
 	2, // 0: graphsiege.v1.JobRecord.job:type_name -> graphsiege.v1.Job
 	3, // 1: graphsiege.v1.JobRecord.graph:type_name -> graphsiege.v1.Artifact
-	3, // 2: graphsiege.v1.JobRecord.surrogate:type_name -> graphsiege.v1.Artifact
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	3, // 2: graphsiege.v1.JobRecord.surrogates:type_name -> graphsiege.v1.Artifact
+	3, // 3: graphsiege.v1.JobRecord.model:type_name -> graphsiege.v1.Artifact
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_graphsiege_v1_records_proto_init() }

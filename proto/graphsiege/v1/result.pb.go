@@ -83,7 +83,7 @@ const (
 	// Still classified correctly or, with a target class, not as that class. This is no proof of robustness.
 	Status_STATUS_SURVIVED Status = 1
 	Status_STATUS_BROKEN   Status = 2
-	// Still correct, but the search stopped as constrained or without attackers.
+	// Still correct, but the search was cut short.
 	Status_STATUS_BLOCKED       Status = 3
 	Status_STATUS_ALREADY_WRONG Status = 4
 	// The clean margin is within 1e-4 of zero.
@@ -143,11 +143,13 @@ const (
 	Stop_STOP_UNSPECIFIED   Stop = 0
 	Stop_STOP_BUDGET        Stop = 1
 	Stop_STOP_MISCLASSIFIED Stop = 2
-	// No flip lowers the margin by more than 1e-9.
+	// No flip lowers the margin by more than 1e-9, or has a gradient that would.
 	Stop_STOP_NO_GAIN Stop = 3
 	// No flip is admissible.
 	Stop_STOP_CONSTRAINED  Stop = 4
 	Stop_STOP_NO_ATTACKERS Stop = 5
+	// The attacker sees too few training labels to fit a surrogate.
+	Stop_STOP_NO_SURROGATE Stop = 6
 )
 
 // Enum value maps for Stop.
@@ -159,6 +161,7 @@ var (
 		3: "STOP_NO_GAIN",
 		4: "STOP_CONSTRAINED",
 		5: "STOP_NO_ATTACKERS",
+		6: "STOP_NO_SURROGATE",
 	}
 	Stop_value = map[string]int32{
 		"STOP_UNSPECIFIED":   0,
@@ -167,6 +170,7 @@ var (
 		"STOP_NO_GAIN":       3,
 		"STOP_CONSTRAINED":   4,
 		"STOP_NO_ATTACKERS":  5,
+		"STOP_NO_SURROGATE":  6,
 	}
 )
 
@@ -211,9 +215,11 @@ type Result struct {
 	Status       Status   `protobuf:"varint,7,opt,name=status,proto3,enum=graphsiege.v1.Status" json:"status,omitempty"`
 	// The flips up to the first that changed the prediction; absent if none did. An upper bound on
 	// the fewest possible, since greedy is not minimal.
-	FlipsToBreak  *uint32 `protobuf:"varint,8,opt,name=flips_to_break,json=flipsToBreak,proto3,oneof" json:"flips_to_break,omitempty"`
-	Stop          Stop    `protobuf:"varint,9,opt,name=stop,proto3,enum=graphsiege.v1.Stop" json:"stop,omitempty"`
-	Flips         []*Flip `protobuf:"bytes,10,rep,name=flips,proto3" json:"flips,omitempty"`
+	FlipsToBreak *uint32 `protobuf:"varint,8,opt,name=flips_to_break,json=flipsToBreak,proto3,oneof" json:"flips_to_break,omitempty"`
+	Stop         Stop    `protobuf:"varint,9,opt,name=stop,proto3,enum=graphsiege.v1.Stop" json:"stop,omitempty"`
+	Flips        []*Flip `protobuf:"bytes,10,rep,name=flips,proto3" json:"flips,omitempty"`
+	// Present in an audit, which repeats a result for each victim and retraining.
+	Trial         *Trial `protobuf:"bytes,11,opt,name=trial,proto3" json:"trial,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -318,6 +324,282 @@ func (x *Result) GetFlips() []*Flip {
 	return nil
 }
 
+func (x *Result) GetTrial() *Trial {
+	if x != nil {
+		return x.Trial
+	}
+	return nil
+}
+
+// A Trial is what one attack did to one training of a victim. Its margins are the probability of the
+// target's class minus the largest other, so above zero means correct.
+type Trial struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Split   *uint32                `protobuf:"varint,1,opt,name=split,proto3,oneof" json:"split,omitempty"`
+	Method  Method                 `protobuf:"varint,2,opt,name=method,proto3,enum=graphsiege.v1.Method" json:"method,omitempty"`
+	Victim  string                 `protobuf:"bytes,3,opt,name=victim,proto3" json:"victim,omitempty"`
+	Retrain *uint32                `protobuf:"varint,4,opt,name=retrain,proto3,oneof" json:"retrain,omitempty"`
+	// The victim's, on the test nodes of the clean graph.
+	Accuracy *float64 `protobuf:"fixed64,5,opt,name=accuracy,proto3,oneof" json:"accuracy,omitempty"`
+	// Before and after the flips, with the weights fixed.
+	Clean   *float64 `protobuf:"fixed64,6,opt,name=clean,proto3,oneof" json:"clean,omitempty"`
+	Evasion *float64 `protobuf:"fixed64,7,opt,name=evasion,proto3,oneof" json:"evasion,omitempty"`
+	// After training from one seed on the clean and on the changed graph. The control equals clean,
+	// except for the victim "model".
+	Control   *float64 `protobuf:"fixed64,8,opt,name=control,proto3,oneof" json:"control,omitempty"`
+	Poisoning *float64 `protobuf:"fixed64,9,opt,name=poisoning,proto3,oneof" json:"poisoning,omitempty"`
+	// What the degree test compares with its threshold, after all the flips.
+	DegreeStatistic *float64 `protobuf:"fixed64,10,opt,name=degree_statistic,json=degreeStatistic,proto3,oneof" json:"degree_statistic,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *Trial) Reset() {
+	*x = Trial{}
+	mi := &file_graphsiege_v1_result_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Trial) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Trial) ProtoMessage() {}
+
+func (x *Trial) ProtoReflect() protoreflect.Message {
+	mi := &file_graphsiege_v1_result_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Trial.ProtoReflect.Descriptor instead.
+func (*Trial) Descriptor() ([]byte, []int) {
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Trial) GetSplit() uint32 {
+	if x != nil && x.Split != nil {
+		return *x.Split
+	}
+	return 0
+}
+
+func (x *Trial) GetMethod() Method {
+	if x != nil {
+		return x.Method
+	}
+	return Method_METHOD_UNSPECIFIED
+}
+
+func (x *Trial) GetVictim() string {
+	if x != nil {
+		return x.Victim
+	}
+	return ""
+}
+
+func (x *Trial) GetRetrain() uint32 {
+	if x != nil && x.Retrain != nil {
+		return *x.Retrain
+	}
+	return 0
+}
+
+func (x *Trial) GetAccuracy() float64 {
+	if x != nil && x.Accuracy != nil {
+		return *x.Accuracy
+	}
+	return 0
+}
+
+func (x *Trial) GetClean() float64 {
+	if x != nil && x.Clean != nil {
+		return *x.Clean
+	}
+	return 0
+}
+
+func (x *Trial) GetEvasion() float64 {
+	if x != nil && x.Evasion != nil {
+		return *x.Evasion
+	}
+	return 0
+}
+
+func (x *Trial) GetControl() float64 {
+	if x != nil && x.Control != nil {
+		return *x.Control
+	}
+	return 0
+}
+
+func (x *Trial) GetPoisoning() float64 {
+	if x != nil && x.Poisoning != nil {
+		return *x.Poisoning
+	}
+	return 0
+}
+
+func (x *Trial) GetDegreeStatistic() float64 {
+	if x != nil && x.DegreeStatistic != nil {
+		return *x.DegreeStatistic
+	}
+	return 0
+}
+
+// A Verdict sums up the trials of one method and one victim.
+type Verdict struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Method    Method                 `protobuf:"varint,1,opt,name=method,proto3,enum=graphsiege.v1.Method" json:"method,omitempty"`
+	Victim    string                 `protobuf:"bytes,2,opt,name=victim,proto3" json:"victim,omitempty"`
+	Clean     *Verdict_Share         `protobuf:"bytes,3,opt,name=clean,proto3" json:"clean,omitempty"`
+	Evasion   *Verdict_Share         `protobuf:"bytes,4,opt,name=evasion,proto3" json:"evasion,omitempty"`
+	Control   *Verdict_Share         `protobuf:"bytes,5,opt,name=control,proto3" json:"control,omitempty"`
+	Poisoning *Verdict_Share         `protobuf:"bytes,6,opt,name=poisoning,proto3" json:"poisoning,omitempty"`
+	// The victim's mean test accuracy on the clean graph.
+	Accuracy float64 `protobuf:"fixed64,7,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	// The targets of all splits, and their retrainings.
+	Attacks uint32 `protobuf:"varint,8,opt,name=attacks,proto3" json:"attacks,omitempty"`
+	Trials  uint32 `protobuf:"varint,9,opt,name=trials,proto3" json:"trials,omitempty"`
+	// The mean for an attack.
+	Flips float64 `protobuf:"fixed64,10,opt,name=flips,proto3" json:"flips,omitempty"`
+	// The attacks that were cut short, and so say little about the victim.
+	Blocked uint32 `protobuf:"varint,11,opt,name=blocked,proto3" json:"blocked,omitempty"`
+	// The attacks that fail the degree test, and its highest statistic.
+	Noticeable      uint32  `protobuf:"varint,12,opt,name=noticeable,proto3" json:"noticeable,omitempty"`
+	DegreeStatistic float64 `protobuf:"fixed64,13,opt,name=degree_statistic,json=degreeStatistic,proto3" json:"degree_statistic,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *Verdict) Reset() {
+	*x = Verdict{}
+	mi := &file_graphsiege_v1_result_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Verdict) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Verdict) ProtoMessage() {}
+
+func (x *Verdict) ProtoReflect() protoreflect.Message {
+	mi := &file_graphsiege_v1_result_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
+func (*Verdict) Descriptor() ([]byte, []int) {
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Verdict) GetMethod() Method {
+	if x != nil {
+		return x.Method
+	}
+	return Method_METHOD_UNSPECIFIED
+}
+
+func (x *Verdict) GetVictim() string {
+	if x != nil {
+		return x.Victim
+	}
+	return ""
+}
+
+func (x *Verdict) GetClean() *Verdict_Share {
+	if x != nil {
+		return x.Clean
+	}
+	return nil
+}
+
+func (x *Verdict) GetEvasion() *Verdict_Share {
+	if x != nil {
+		return x.Evasion
+	}
+	return nil
+}
+
+func (x *Verdict) GetControl() *Verdict_Share {
+	if x != nil {
+		return x.Control
+	}
+	return nil
+}
+
+func (x *Verdict) GetPoisoning() *Verdict_Share {
+	if x != nil {
+		return x.Poisoning
+	}
+	return nil
+}
+
+func (x *Verdict) GetAccuracy() float64 {
+	if x != nil {
+		return x.Accuracy
+	}
+	return 0
+}
+
+func (x *Verdict) GetAttacks() uint32 {
+	if x != nil {
+		return x.Attacks
+	}
+	return 0
+}
+
+func (x *Verdict) GetTrials() uint32 {
+	if x != nil {
+		return x.Trials
+	}
+	return 0
+}
+
+func (x *Verdict) GetFlips() float64 {
+	if x != nil {
+		return x.Flips
+	}
+	return 0
+}
+
+func (x *Verdict) GetBlocked() uint32 {
+	if x != nil {
+		return x.Blocked
+	}
+	return 0
+}
+
+func (x *Verdict) GetNoticeable() uint32 {
+	if x != nil {
+		return x.Noticeable
+	}
+	return 0
+}
+
+func (x *Verdict) GetDegreeStatistic() float64 {
+	if x != nil {
+		return x.DegreeStatistic
+	}
+	return 0
+}
+
 // A Flip is one change to the graph, and the target's margin once it is made.
 type Flip struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -337,7 +619,7 @@ type Flip struct {
 
 func (x *Flip) Reset() {
 	*x = Flip{}
-	mi := &file_graphsiege_v1_result_proto_msgTypes[1]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -349,7 +631,7 @@ func (x *Flip) String() string {
 func (*Flip) ProtoMessage() {}
 
 func (x *Flip) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_result_proto_msgTypes[1]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -362,7 +644,7 @@ func (x *Flip) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flip.ProtoReflect.Descriptor instead.
 func (*Flip) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{1}
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Flip) GetKind() Kind {
@@ -409,10 +691,16 @@ func (x *Flip) GetFeatureName() string {
 
 // An Overview is what a job knows before it attacks.
 type Overview struct {
-	state    protoimpl.MessageState `protogen:"open.v1"`
-	Graph    *Overview_Graph        `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
-	Accuracy *Overview_Accuracy     `protobuf:"bytes,2,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
-	Targets  uint64                 `protobuf:"varint,3,opt,name=targets,proto3" json:"targets,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Graph *Overview_Graph        `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
+	// The surrogate's; in an audit, on the first split.
+	Accuracy *Overview_Accuracy `protobuf:"bytes,2,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	// Absent unless the spec has one.
+	Model *Overview_Model `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
+	// Absent for an attack. It has its defaults filled in.
+	Audit *Audit `protobuf:"bytes,6,opt,name=audit,proto3" json:"audit,omitempty"`
+	// The number of results to come: in an audit, one for each trial.
+	Targets uint64 `protobuf:"varint,3,opt,name=targets,proto3" json:"targets,omitempty"`
 	// What a reader of the results should know, such as what was cleaned.
 	Notes         []string `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -421,7 +709,7 @@ type Overview struct {
 
 func (x *Overview) Reset() {
 	*x = Overview{}
-	mi := &file_graphsiege_v1_result_proto_msgTypes[2]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -433,7 +721,7 @@ func (x *Overview) String() string {
 func (*Overview) ProtoMessage() {}
 
 func (x *Overview) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_result_proto_msgTypes[2]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -446,7 +734,7 @@ func (x *Overview) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Overview.ProtoReflect.Descriptor instead.
 func (*Overview) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{2}
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Overview) GetGraph() *Overview_Graph {
@@ -459,6 +747,20 @@ func (x *Overview) GetGraph() *Overview_Graph {
 func (x *Overview) GetAccuracy() *Overview_Accuracy {
 	if x != nil {
 		return x.Accuracy
+	}
+	return nil
+}
+
+func (x *Overview) GetModel() *Overview_Model {
+	if x != nil {
+		return x.Model
+	}
+	return nil
+}
+
+func (x *Overview) GetAudit() *Audit {
+	if x != nil {
+		return x.Audit
 	}
 	return nil
 }
@@ -477,6 +779,68 @@ func (x *Overview) GetNotes() []string {
 	return nil
 }
 
+// A share of the trials whose target is still correct, with Wilson's 95% interval. Retrainings are
+// not independent, so each node counts once.
+type Verdict_Share struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Mean          *float64               `protobuf:"fixed64,1,opt,name=mean,proto3,oneof" json:"mean,omitempty"`
+	Low           *float64               `protobuf:"fixed64,2,opt,name=low,proto3,oneof" json:"low,omitempty"`
+	High          *float64               `protobuf:"fixed64,3,opt,name=high,proto3,oneof" json:"high,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Verdict_Share) Reset() {
+	*x = Verdict_Share{}
+	mi := &file_graphsiege_v1_result_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Verdict_Share) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Verdict_Share) ProtoMessage() {}
+
+func (x *Verdict_Share) ProtoReflect() protoreflect.Message {
+	mi := &file_graphsiege_v1_result_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Verdict_Share.ProtoReflect.Descriptor instead.
+func (*Verdict_Share) Descriptor() ([]byte, []int) {
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{2, 0}
+}
+
+func (x *Verdict_Share) GetMean() float64 {
+	if x != nil && x.Mean != nil {
+		return *x.Mean
+	}
+	return 0
+}
+
+func (x *Verdict_Share) GetLow() float64 {
+	if x != nil && x.Low != nil {
+		return *x.Low
+	}
+	return 0
+}
+
+func (x *Verdict_Share) GetHigh() float64 {
+	if x != nil && x.High != nil {
+		return *x.High
+	}
+	return 0
+}
+
 type Overview_Graph struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Nodes         uint64                 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
@@ -489,7 +853,7 @@ type Overview_Graph struct {
 
 func (x *Overview_Graph) Reset() {
 	*x = Overview_Graph{}
-	mi := &file_graphsiege_v1_result_proto_msgTypes[3]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -501,7 +865,7 @@ func (x *Overview_Graph) String() string {
 func (*Overview_Graph) ProtoMessage() {}
 
 func (x *Overview_Graph) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_result_proto_msgTypes[3]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -514,7 +878,7 @@ func (x *Overview_Graph) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Overview_Graph.ProtoReflect.Descriptor instead.
 func (*Overview_Graph) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{2, 0}
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{4, 0}
 }
 
 func (x *Overview_Graph) GetNodes() uint64 {
@@ -545,7 +909,7 @@ func (x *Overview_Graph) GetClasses() uint64 {
 	return 0
 }
 
-// The surrogate's showing on the labelled test nodes of the clean graph.
+// A model's showing on the labelled test nodes of the clean graph.
 type Overview_Accuracy struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Nodes   uint64                 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
@@ -558,7 +922,7 @@ type Overview_Accuracy struct {
 
 func (x *Overview_Accuracy) Reset() {
 	*x = Overview_Accuracy{}
-	mi := &file_graphsiege_v1_result_proto_msgTypes[4]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -570,7 +934,7 @@ func (x *Overview_Accuracy) String() string {
 func (*Overview_Accuracy) ProtoMessage() {}
 
 func (x *Overview_Accuracy) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_result_proto_msgTypes[4]
+	mi := &file_graphsiege_v1_result_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -583,7 +947,7 @@ func (x *Overview_Accuracy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Overview_Accuracy.ProtoReflect.Descriptor instead.
 func (*Overview_Accuracy) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{2, 1}
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{4, 1}
 }
 
 func (x *Overview_Accuracy) GetNodes() uint64 {
@@ -607,11 +971,73 @@ func (x *Overview_Accuracy) GetMajority() float64 {
 	return 0
 }
 
+type Overview_Model struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Reads like "gcn 1433-16-7, relu".
+	Layers   string             `protobuf:"bytes,1,opt,name=layers,proto3" json:"layers,omitempty"`
+	Accuracy *Overview_Accuracy `protobuf:"bytes,2,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	// No split is known, so the accuracy covers the training nodes too.
+	AllNodes      bool `protobuf:"varint,3,opt,name=all_nodes,json=allNodes,proto3" json:"all_nodes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Overview_Model) Reset() {
+	*x = Overview_Model{}
+	mi := &file_graphsiege_v1_result_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Overview_Model) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Overview_Model) ProtoMessage() {}
+
+func (x *Overview_Model) ProtoReflect() protoreflect.Message {
+	mi := &file_graphsiege_v1_result_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Overview_Model.ProtoReflect.Descriptor instead.
+func (*Overview_Model) Descriptor() ([]byte, []int) {
+	return file_graphsiege_v1_result_proto_rawDescGZIP(), []int{4, 2}
+}
+
+func (x *Overview_Model) GetLayers() string {
+	if x != nil {
+		return x.Layers
+	}
+	return ""
+}
+
+func (x *Overview_Model) GetAccuracy() *Overview_Accuracy {
+	if x != nil {
+		return x.Accuracy
+	}
+	return nil
+}
+
+func (x *Overview_Model) GetAllNodes() bool {
+	if x != nil {
+		return x.AllNodes
+	}
+	return false
+}
+
 var File_graphsiege_v1_result_proto protoreflect.FileDescriptor
 
 const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\n" +
-	"\x1agraphsiege/v1/result.proto\x12\rgraphsiege.v1\"\xb2\x03\n" +
+	"\x1agraphsiege/v1/result.proto\x12\rgraphsiege.v1\x1a\x18graphsiege/v1/spec.proto\"\xde\x03\n" +
 	"\x06Result\x12\x16\n" +
 	"\x06target\x18\x01 \x01(\tR\x06target\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12\x1b\n" +
@@ -623,11 +1049,60 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\x0eflips_to_break\x18\b \x01(\rH\x03R\fflipsToBreak\x88\x01\x01\x12'\n" +
 	"\x04stop\x18\t \x01(\x0e2\x13.graphsiege.v1.StopR\x04stop\x12)\n" +
 	"\x05flips\x18\n" +
-	" \x03(\v2\x13.graphsiege.v1.FlipR\x05flipsB\t\n" +
+	" \x03(\v2\x13.graphsiege.v1.FlipR\x05flips\x12*\n" +
+	"\x05trial\x18\v \x01(\v2\x14.graphsiege.v1.TrialR\x05trialB\t\n" +
 	"\a_degreeB\x10\n" +
 	"\x0e_margin_beforeB\x0f\n" +
 	"\r_margin_afterB\x11\n" +
-	"\x0f_flips_to_break\"\xcf\x01\n" +
+	"\x0f_flips_to_break\"\xbd\x03\n" +
+	"\x05Trial\x12\x19\n" +
+	"\x05split\x18\x01 \x01(\rH\x00R\x05split\x88\x01\x01\x12-\n" +
+	"\x06method\x18\x02 \x01(\x0e2\x15.graphsiege.v1.MethodR\x06method\x12\x16\n" +
+	"\x06victim\x18\x03 \x01(\tR\x06victim\x12\x1d\n" +
+	"\aretrain\x18\x04 \x01(\rH\x01R\aretrain\x88\x01\x01\x12\x1f\n" +
+	"\baccuracy\x18\x05 \x01(\x01H\x02R\baccuracy\x88\x01\x01\x12\x19\n" +
+	"\x05clean\x18\x06 \x01(\x01H\x03R\x05clean\x88\x01\x01\x12\x1d\n" +
+	"\aevasion\x18\a \x01(\x01H\x04R\aevasion\x88\x01\x01\x12\x1d\n" +
+	"\acontrol\x18\b \x01(\x01H\x05R\acontrol\x88\x01\x01\x12!\n" +
+	"\tpoisoning\x18\t \x01(\x01H\x06R\tpoisoning\x88\x01\x01\x12.\n" +
+	"\x10degree_statistic\x18\n" +
+	" \x01(\x01H\aR\x0fdegreeStatistic\x88\x01\x01B\b\n" +
+	"\x06_splitB\n" +
+	"\n" +
+	"\b_retrainB\v\n" +
+	"\t_accuracyB\b\n" +
+	"\x06_cleanB\n" +
+	"\n" +
+	"\b_evasionB\n" +
+	"\n" +
+	"\b_controlB\f\n" +
+	"\n" +
+	"_poisoningB\x13\n" +
+	"\x11_degree_statistic\"\xe5\x04\n" +
+	"\aVerdict\x12-\n" +
+	"\x06method\x18\x01 \x01(\x0e2\x15.graphsiege.v1.MethodR\x06method\x12\x16\n" +
+	"\x06victim\x18\x02 \x01(\tR\x06victim\x122\n" +
+	"\x05clean\x18\x03 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\x05clean\x126\n" +
+	"\aevasion\x18\x04 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\aevasion\x126\n" +
+	"\acontrol\x18\x05 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\acontrol\x12:\n" +
+	"\tpoisoning\x18\x06 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\tpoisoning\x12\x1a\n" +
+	"\baccuracy\x18\a \x01(\x01R\baccuracy\x12\x18\n" +
+	"\aattacks\x18\b \x01(\rR\aattacks\x12\x16\n" +
+	"\x06trials\x18\t \x01(\rR\x06trials\x12\x14\n" +
+	"\x05flips\x18\n" +
+	" \x01(\x01R\x05flips\x12\x18\n" +
+	"\ablocked\x18\v \x01(\rR\ablocked\x12\x1e\n" +
+	"\n" +
+	"noticeable\x18\f \x01(\rR\n" +
+	"noticeable\x12)\n" +
+	"\x10degree_statistic\x18\r \x01(\x01R\x0fdegreeStatistic\x1aj\n" +
+	"\x05Share\x12\x17\n" +
+	"\x04mean\x18\x01 \x01(\x01H\x00R\x04mean\x88\x01\x01\x12\x15\n" +
+	"\x03low\x18\x02 \x01(\x01H\x01R\x03low\x88\x01\x01\x12\x17\n" +
+	"\x04high\x18\x03 \x01(\x01H\x02R\x04high\x88\x01\x01B\a\n" +
+	"\x05_meanB\x06\n" +
+	"\x04_lowB\a\n" +
+	"\x05_high\"\xcf\x01\n" +
 	"\x04Flip\x12'\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x13.graphsiege.v1.KindR\x04kind\x12\x12\n" +
 	"\x04node\x18\x02 \x01(\tR\x04node\x12\x14\n" +
@@ -637,10 +1112,12 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\ffeature_name\x18\x06 \x01(\tR\vfeatureNameB\n" +
 	"\n" +
 	"\b_featureB\t\n" +
-	"\a_margin\"\xf0\x02\n" +
+	"\a_margin\"\xcd\x04\n" +
 	"\bOverview\x123\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1d.graphsiege.v1.Overview.GraphR\x05graph\x12<\n" +
-	"\baccuracy\x18\x02 \x01(\v2 .graphsiege.v1.Overview.AccuracyR\baccuracy\x12\x18\n" +
+	"\baccuracy\x18\x02 \x01(\v2 .graphsiege.v1.Overview.AccuracyR\baccuracy\x123\n" +
+	"\x05model\x18\x05 \x01(\v2\x1d.graphsiege.v1.Overview.ModelR\x05model\x12*\n" +
+	"\x05audit\x18\x06 \x01(\v2\x14.graphsiege.v1.AuditR\x05audit\x12\x18\n" +
 	"\atargets\x18\x03 \x01(\x04R\atargets\x12\x14\n" +
 	"\x05notes\x18\x04 \x03(\tR\x05notes\x1ai\n" +
 	"\x05Graph\x12\x14\n" +
@@ -651,7 +1128,11 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\bAccuracy\x12\x14\n" +
 	"\x05nodes\x18\x01 \x01(\x04R\x05nodes\x12\x18\n" +
 	"\acorrect\x18\x02 \x01(\x01R\acorrect\x12\x1a\n" +
-	"\bmajority\x18\x03 \x01(\x01R\bmajority*t\n" +
+	"\bmajority\x18\x03 \x01(\x01R\bmajority\x1az\n" +
+	"\x05Model\x12\x16\n" +
+	"\x06layers\x18\x01 \x01(\tR\x06layers\x12<\n" +
+	"\baccuracy\x18\x02 \x01(\v2 .graphsiege.v1.Overview.AccuracyR\baccuracy\x12\x1b\n" +
+	"\tall_nodes\x18\x03 \x01(\bR\ballNodes*t\n" +
 	"\x04Kind\x12\x14\n" +
 	"\x10KIND_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rKIND_ADD_EDGE\x10\x01\x12\x14\n" +
@@ -664,14 +1145,15 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\rSTATUS_BROKEN\x10\x02\x12\x12\n" +
 	"\x0eSTATUS_BLOCKED\x10\x03\x12\x18\n" +
 	"\x14STATUS_ALREADY_WRONG\x10\x04\x12\x14\n" +
-	"\x10STATUS_UNDECIDED\x10\x05*\x84\x01\n" +
+	"\x10STATUS_UNDECIDED\x10\x05*\x9b\x01\n" +
 	"\x04Stop\x12\x14\n" +
 	"\x10STOP_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSTOP_BUDGET\x10\x01\x12\x16\n" +
 	"\x12STOP_MISCLASSIFIED\x10\x02\x12\x10\n" +
 	"\fSTOP_NO_GAIN\x10\x03\x12\x14\n" +
 	"\x10STOP_CONSTRAINED\x10\x04\x12\x15\n" +
-	"\x11STOP_NO_ATTACKERS\x10\x05BCZAgithub.com/graphsiege/graphsiege/proto/graphsiege/v1;graphsiegev1b\x06proto3"
+	"\x11STOP_NO_ATTACKERS\x10\x05\x12\x15\n" +
+	"\x11STOP_NO_SURROGATE\x10\x06BCZAgithub.com/graphsiege/graphsiege/proto/graphsiege/v1;graphsiegev1b\x06proto3"
 
 var (
 	file_graphsiege_v1_result_proto_rawDescOnce sync.Once
@@ -686,29 +1168,45 @@ func file_graphsiege_v1_result_proto_rawDescGZIP() []byte {
 }
 
 var file_graphsiege_v1_result_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_graphsiege_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_graphsiege_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_graphsiege_v1_result_proto_goTypes = []any{
 	(Kind)(0),                 // 0: graphsiege.v1.Kind
 	(Status)(0),               // 1: graphsiege.v1.Status
 	(Stop)(0),                 // 2: graphsiege.v1.Stop
 	(*Result)(nil),            // 3: graphsiege.v1.Result
-	(*Flip)(nil),              // 4: graphsiege.v1.Flip
-	(*Overview)(nil),          // 5: graphsiege.v1.Overview
-	(*Overview_Graph)(nil),    // 6: graphsiege.v1.Overview.Graph
-	(*Overview_Accuracy)(nil), // 7: graphsiege.v1.Overview.Accuracy
+	(*Trial)(nil),             // 4: graphsiege.v1.Trial
+	(*Verdict)(nil),           // 5: graphsiege.v1.Verdict
+	(*Flip)(nil),              // 6: graphsiege.v1.Flip
+	(*Overview)(nil),          // 7: graphsiege.v1.Overview
+	(*Verdict_Share)(nil),     // 8: graphsiege.v1.Verdict.Share
+	(*Overview_Graph)(nil),    // 9: graphsiege.v1.Overview.Graph
+	(*Overview_Accuracy)(nil), // 10: graphsiege.v1.Overview.Accuracy
+	(*Overview_Model)(nil),    // 11: graphsiege.v1.Overview.Model
+	(Method)(0),               // 12: graphsiege.v1.Method
+	(*Audit)(nil),             // 13: graphsiege.v1.Audit
 }
 var file_graphsiege_v1_result_proto_depIdxs = []int32{
-	1, // 0: graphsiege.v1.Result.status:type_name -> graphsiege.v1.Status
-	2, // 1: graphsiege.v1.Result.stop:type_name -> graphsiege.v1.Stop
-	4, // 2: graphsiege.v1.Result.flips:type_name -> graphsiege.v1.Flip
-	0, // 3: graphsiege.v1.Flip.kind:type_name -> graphsiege.v1.Kind
-	6, // 4: graphsiege.v1.Overview.graph:type_name -> graphsiege.v1.Overview.Graph
-	7, // 5: graphsiege.v1.Overview.accuracy:type_name -> graphsiege.v1.Overview.Accuracy
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	1,  // 0: graphsiege.v1.Result.status:type_name -> graphsiege.v1.Status
+	2,  // 1: graphsiege.v1.Result.stop:type_name -> graphsiege.v1.Stop
+	6,  // 2: graphsiege.v1.Result.flips:type_name -> graphsiege.v1.Flip
+	4,  // 3: graphsiege.v1.Result.trial:type_name -> graphsiege.v1.Trial
+	12, // 4: graphsiege.v1.Trial.method:type_name -> graphsiege.v1.Method
+	12, // 5: graphsiege.v1.Verdict.method:type_name -> graphsiege.v1.Method
+	8,  // 6: graphsiege.v1.Verdict.clean:type_name -> graphsiege.v1.Verdict.Share
+	8,  // 7: graphsiege.v1.Verdict.evasion:type_name -> graphsiege.v1.Verdict.Share
+	8,  // 8: graphsiege.v1.Verdict.control:type_name -> graphsiege.v1.Verdict.Share
+	8,  // 9: graphsiege.v1.Verdict.poisoning:type_name -> graphsiege.v1.Verdict.Share
+	0,  // 10: graphsiege.v1.Flip.kind:type_name -> graphsiege.v1.Kind
+	9,  // 11: graphsiege.v1.Overview.graph:type_name -> graphsiege.v1.Overview.Graph
+	10, // 12: graphsiege.v1.Overview.accuracy:type_name -> graphsiege.v1.Overview.Accuracy
+	11, // 13: graphsiege.v1.Overview.model:type_name -> graphsiege.v1.Overview.Model
+	13, // 14: graphsiege.v1.Overview.audit:type_name -> graphsiege.v1.Audit
+	10, // 15: graphsiege.v1.Overview.Model.accuracy:type_name -> graphsiege.v1.Overview.Accuracy
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_graphsiege_v1_result_proto_init() }
@@ -716,15 +1214,18 @@ func file_graphsiege_v1_result_proto_init() {
 	if File_graphsiege_v1_result_proto != nil {
 		return
 	}
+	file_graphsiege_v1_spec_proto_init()
 	file_graphsiege_v1_result_proto_msgTypes[0].OneofWrappers = []any{}
 	file_graphsiege_v1_result_proto_msgTypes[1].OneofWrappers = []any{}
+	file_graphsiege_v1_result_proto_msgTypes[3].OneofWrappers = []any{}
+	file_graphsiege_v1_result_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphsiege_v1_result_proto_rawDesc), len(file_graphsiege_v1_result_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   5,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -22,6 +22,72 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// A Method is a way to choose flips. All obey the same budget and constraints.
+type Method int32
+
+const (
+	Method_METHOD_UNSPECIFIED Method = 0
+	Method_METHOD_NETTACK     Method = 1
+	// Nettack through 5 neighbours of the target, or as many as the influencers, drawn at random.
+	Method_METHOD_NETTACK_IN Method = 2
+	Method_METHOD_RND        Method = 3
+	Method_METHOD_FGA        Method = 4
+	Method_METHOD_IG_FGSM    Method = 5
+	Method_METHOD_IG_JSMA    Method = 6
+	Method_METHOD_GF_ATTACK  Method = 7
+)
+
+// Enum value maps for Method.
+var (
+	Method_name = map[int32]string{
+		0: "METHOD_UNSPECIFIED",
+		1: "METHOD_NETTACK",
+		2: "METHOD_NETTACK_IN",
+		3: "METHOD_RND",
+		4: "METHOD_FGA",
+		5: "METHOD_IG_FGSM",
+		6: "METHOD_IG_JSMA",
+		7: "METHOD_GF_ATTACK",
+	}
+	Method_value = map[string]int32{
+		"METHOD_UNSPECIFIED": 0,
+		"METHOD_NETTACK":     1,
+		"METHOD_NETTACK_IN":  2,
+		"METHOD_RND":         3,
+		"METHOD_FGA":         4,
+		"METHOD_IG_FGSM":     5,
+		"METHOD_IG_JSMA":     6,
+		"METHOD_GF_ATTACK":   7,
+	}
+)
+
+func (x Method) Enum() *Method {
+	p := new(Method)
+	*p = x
+	return p
+}
+
+func (x Method) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Method) Descriptor() protoreflect.EnumDescriptor {
+	return file_graphsiege_v1_spec_proto_enumTypes[0].Descriptor()
+}
+
+func (Method) Type() protoreflect.EnumType {
+	return &file_graphsiege_v1_spec_proto_enumTypes[0]
+}
+
+func (x Method) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Method.Descriptor instead.
+func (Method) EnumDescriptor() ([]byte, []int) {
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{0}
+}
+
 type TargetSet int32
 
 const (
@@ -60,11 +126,11 @@ func (x TargetSet) String() string {
 }
 
 func (TargetSet) Descriptor() protoreflect.EnumDescriptor {
-	return file_graphsiege_v1_spec_proto_enumTypes[0].Descriptor()
+	return file_graphsiege_v1_spec_proto_enumTypes[1].Descriptor()
 }
 
 func (TargetSet) Type() protoreflect.EnumType {
-	return &file_graphsiege_v1_spec_proto_enumTypes[0]
+	return &file_graphsiege_v1_spec_proto_enumTypes[1]
 }
 
 func (x TargetSet) Number() protoreflect.EnumNumber {
@@ -73,7 +139,7 @@ func (x TargetSet) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use TargetSet.Descriptor instead.
 func (TargetSet) EnumDescriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{0}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{1}
 }
 
 type Perturb int32
@@ -112,11 +178,11 @@ func (x Perturb) String() string {
 }
 
 func (Perturb) Descriptor() protoreflect.EnumDescriptor {
-	return file_graphsiege_v1_spec_proto_enumTypes[1].Descriptor()
+	return file_graphsiege_v1_spec_proto_enumTypes[2].Descriptor()
 }
 
 func (Perturb) Type() protoreflect.EnumType {
-	return &file_graphsiege_v1_spec_proto_enumTypes[1]
+	return &file_graphsiege_v1_spec_proto_enumTypes[2]
 }
 
 func (x Perturb) Number() protoreflect.EnumNumber {
@@ -125,7 +191,7 @@ func (x Perturb) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Perturb.Descriptor instead.
 func (Perturb) EnumDescriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{1}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{2}
 }
 
 type Direction int32
@@ -164,11 +230,11 @@ func (x Direction) String() string {
 }
 
 func (Direction) Descriptor() protoreflect.EnumDescriptor {
-	return file_graphsiege_v1_spec_proto_enumTypes[2].Descriptor()
+	return file_graphsiege_v1_spec_proto_enumTypes[3].Descriptor()
 }
 
 func (Direction) Type() protoreflect.EnumType {
-	return &file_graphsiege_v1_spec_proto_enumTypes[2]
+	return &file_graphsiege_v1_spec_proto_enumTypes[3]
 }
 
 func (x Direction) Number() protoreflect.EnumNumber {
@@ -177,7 +243,7 @@ func (x Direction) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Direction.Descriptor instead.
 func (Direction) EnumDescriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{2}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{3}
 }
 
 type Switch int32
@@ -216,11 +282,11 @@ func (x Switch) String() string {
 }
 
 func (Switch) Descriptor() protoreflect.EnumDescriptor {
-	return file_graphsiege_v1_spec_proto_enumTypes[3].Descriptor()
+	return file_graphsiege_v1_spec_proto_enumTypes[4].Descriptor()
 }
 
 func (Switch) Type() protoreflect.EnumType {
-	return &file_graphsiege_v1_spec_proto_enumTypes[3]
+	return &file_graphsiege_v1_spec_proto_enumTypes[4]
 }
 
 func (x Switch) Number() protoreflect.EnumNumber {
@@ -229,7 +295,7 @@ func (x Switch) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Switch.Descriptor instead.
 func (Switch) EnumDescriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{3}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{4}
 }
 
 // A Plan says how a job is divided among workers. It never changes a result.
@@ -269,11 +335,11 @@ func (x Plan) String() string {
 }
 
 func (Plan) Descriptor() protoreflect.EnumDescriptor {
-	return file_graphsiege_v1_spec_proto_enumTypes[4].Descriptor()
+	return file_graphsiege_v1_spec_proto_enumTypes[5].Descriptor()
 }
 
 func (Plan) Type() protoreflect.EnumType {
-	return &file_graphsiege_v1_spec_proto_enumTypes[4]
+	return &file_graphsiege_v1_spec_proto_enumTypes[5]
 }
 
 func (x Plan) Number() protoreflect.EnumNumber {
@@ -282,7 +348,7 @@ func (x Plan) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Plan.Descriptor instead.
 func (Plan) EnumDescriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{4}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{5}
 }
 
 // A Spec asks for an attack. Only the graph is required: the rest defaults to Nettack's direct edge
@@ -300,8 +366,17 @@ type Spec struct {
 	Binarize bool `protobuf:"varint,4,opt,name=binarize,proto3" json:"binarize,omitempty"`
 	// The name or digest of uploaded weights. Without it, the job trains a surrogate.
 	Surrogate string `protobuf:"bytes,5,opt,name=surrogate,proto3" json:"surrogate,omitempty"`
+	// The name or digest of an uploaded model. The margins and statuses are then its own, with its
+	// weights fixed, and the methods that follow a gradient follow its gradient.
+	Model string `protobuf:"bytes,21,opt,name=model,proto3" json:"model,omitempty"`
 	// Fixes the split, the training and the choice of targets.
-	Seed    uint64    `protobuf:"varint,6,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed   uint64 `protobuf:"varint,6,opt,name=seed,proto3" json:"seed,omitempty"`
+	Method Method `protobuf:"varint,22,opt,name=method,proto3,enum=graphsiege.v1.Method" json:"method,omitempty"`
+	// If not zero, the share of the nodes that the attacker sees, grown outward from the target. It
+	// trains a surrogate of its own there.
+	Knowledge float64 `protobuf:"fixed64,23,opt,name=knowledge,proto3" json:"knowledge,omitempty"`
+	// If present, the job is an audit of such attacks.
+	Audit   *Audit    `protobuf:"bytes,24,opt,name=audit,proto3" json:"audit,omitempty"`
 	Targets *Targets  `protobuf:"bytes,7,opt,name=targets,proto3" json:"targets,omitempty"`
 	Budget  *Budget   `protobuf:"bytes,8,opt,name=budget,proto3" json:"budget,omitempty"`
 	Perturb Perturb   `protobuf:"varint,9,opt,name=perturb,proto3,enum=graphsiege.v1.Perturb" json:"perturb,omitempty"`
@@ -395,11 +470,39 @@ func (x *Spec) GetSurrogate() string {
 	return ""
 }
 
+func (x *Spec) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
 func (x *Spec) GetSeed() uint64 {
 	if x != nil {
 		return x.Seed
 	}
 	return 0
+}
+
+func (x *Spec) GetMethod() Method {
+	if x != nil {
+		return x.Method
+	}
+	return Method_METHOD_UNSPECIFIED
+}
+
+func (x *Spec) GetKnowledge() float64 {
+	if x != nil {
+		return x.Knowledge
+	}
+	return 0
+}
+
+func (x *Spec) GetAudit() *Audit {
+	if x != nil {
+		return x.Audit
+	}
+	return nil
 }
 
 func (x *Spec) GetTargets() *Targets {
@@ -500,6 +603,80 @@ func (x *Spec) GetPlan() Plan {
 	return Plan_PLAN_UNSPECIFIED
 }
 
+// An Audit asks whether attacks carry over to trained models. It has a result, with a trial, for each
+// split, victim, retraining, target and method, in that order. The job ends with verdicts.
+type Audit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Nettack, Nettack-In, FGA and RND by default.
+	Methods []Method `protobuf:"varint,1,rep,packed,name=methods,proto3,enum=graphsiege.v1.Method" json:"methods,omitempty"`
+	// "gcn", "sgc", "sage", "gat", or "model" for the spec's. The default is that model, or else "gcn".
+	Victims []string `protobuf:"bytes,2,rep,name=victims,proto3" json:"victims,omitempty"`
+	// 3 by default. Split i is the attack of the spec's seed plus i.
+	Splits uint32 `protobuf:"varint,3,opt,name=splits,proto3" json:"splits,omitempty"`
+	// How often each victim is trained on each graph; 3 by default.
+	Retrains      uint32 `protobuf:"varint,4,opt,name=retrains,proto3" json:"retrains,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Audit) Reset() {
+	*x = Audit{}
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Audit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Audit) ProtoMessage() {}
+
+func (x *Audit) ProtoReflect() protoreflect.Message {
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Audit.ProtoReflect.Descriptor instead.
+func (*Audit) Descriptor() ([]byte, []int) {
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Audit) GetMethods() []Method {
+	if x != nil {
+		return x.Methods
+	}
+	return nil
+}
+
+func (x *Audit) GetVictims() []string {
+	if x != nil {
+		return x.Victims
+	}
+	return nil
+}
+
+func (x *Audit) GetSplits() uint32 {
+	if x != nil {
+		return x.Splits
+	}
+	return 0
+}
+
+func (x *Audit) GetRetrains() uint32 {
+	if x != nil {
+		return x.Retrains
+	}
+	return 0
+}
+
 // An InlineGraph is undirected. Self loops and repeated edges are dropped, and the job's notes say so.
 type InlineGraph struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -511,7 +688,7 @@ type InlineGraph struct {
 
 func (x *InlineGraph) Reset() {
 	*x = InlineGraph{}
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[1]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -523,7 +700,7 @@ func (x *InlineGraph) String() string {
 func (*InlineGraph) ProtoMessage() {}
 
 func (x *InlineGraph) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[1]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -536,7 +713,7 @@ func (x *InlineGraph) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InlineGraph.ProtoReflect.Descriptor instead.
 func (*InlineGraph) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{1}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *InlineGraph) GetNodes() []*InlineGraph_Node {
@@ -566,7 +743,7 @@ type Targets struct {
 
 func (x *Targets) Reset() {
 	*x = Targets{}
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[2]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -578,7 +755,7 @@ func (x *Targets) String() string {
 func (*Targets) ProtoMessage() {}
 
 func (x *Targets) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[2]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -591,7 +768,7 @@ func (x *Targets) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Targets.ProtoReflect.Descriptor instead.
 func (*Targets) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{2}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Targets) GetIds() []string {
@@ -627,7 +804,7 @@ type Budget struct {
 
 func (x *Budget) Reset() {
 	*x = Budget{}
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[3]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -639,7 +816,7 @@ func (x *Budget) String() string {
 func (*Budget) ProtoMessage() {}
 
 func (x *Budget) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[3]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -652,7 +829,7 @@ func (x *Budget) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Budget.ProtoReflect.Descriptor instead.
 func (*Budget) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{3}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Budget) GetFlips() uint32 {
@@ -681,7 +858,7 @@ type Constraint struct {
 
 func (x *Constraint) Reset() {
 	*x = Constraint{}
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[4]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -693,7 +870,7 @@ func (x *Constraint) String() string {
 func (*Constraint) ProtoMessage() {}
 
 func (x *Constraint) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[4]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -706,7 +883,7 @@ func (x *Constraint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Constraint.ProtoReflect.Descriptor instead.
 func (*Constraint) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{4}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Constraint) GetUse() Switch {
@@ -736,7 +913,7 @@ type InlineGraph_Node struct {
 
 func (x *InlineGraph_Node) Reset() {
 	*x = InlineGraph_Node{}
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[5]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -748,7 +925,7 @@ func (x *InlineGraph_Node) String() string {
 func (*InlineGraph_Node) ProtoMessage() {}
 
 func (x *InlineGraph_Node) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[5]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -761,7 +938,7 @@ func (x *InlineGraph_Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InlineGraph_Node.ProtoReflect.Descriptor instead.
 func (*InlineGraph_Node) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{1, 0}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{2, 0}
 }
 
 func (x *InlineGraph_Node) GetId() string {
@@ -795,7 +972,7 @@ type InlineGraph_Edge struct {
 
 func (x *InlineGraph_Edge) Reset() {
 	*x = InlineGraph_Edge{}
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[6]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -807,7 +984,7 @@ func (x *InlineGraph_Edge) String() string {
 func (*InlineGraph_Edge) ProtoMessage() {}
 
 func (x *InlineGraph_Edge) ProtoReflect() protoreflect.Message {
-	mi := &file_graphsiege_v1_spec_proto_msgTypes[6]
+	mi := &file_graphsiege_v1_spec_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -820,7 +997,7 @@ func (x *InlineGraph_Edge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InlineGraph_Edge.ProtoReflect.Descriptor instead.
 func (*InlineGraph_Edge) Descriptor() ([]byte, []int) {
-	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{1, 1}
+	return file_graphsiege_v1_spec_proto_rawDescGZIP(), []int{2, 1}
 }
 
 func (x *InlineGraph_Edge) GetFrom() string {
@@ -841,14 +1018,18 @@ var File_graphsiege_v1_spec_proto protoreflect.FileDescriptor
 
 const file_graphsiege_v1_spec_proto_rawDesc = "" +
 	"\n" +
-	"\x18graphsiege/v1/spec.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\"\x80\a\n" +
+	"\x18graphsiege/v1/spec.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\"\xa3\b\n" +
 	"\x04Spec\x12\x1e\n" +
 	"\x05graph\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x05graph\x12=\n" +
 	"\finline_graph\x18\x02 \x01(\v2\x1a.graphsiege.v1.InlineGraphR\vinlineGraph\x12+\n" +
 	"\x11largest_component\x18\x03 \x01(\bR\x10largestComponent\x12\x1a\n" +
 	"\bbinarize\x18\x04 \x01(\bR\bbinarize\x12&\n" +
-	"\tsurrogate\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\tsurrogate\x12\x12\n" +
-	"\x04seed\x18\x06 \x01(\x04R\x04seed\x120\n" +
+	"\tsurrogate\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\tsurrogate\x12\x1e\n" +
+	"\x05model\x18\x15 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x05model\x12\x12\n" +
+	"\x04seed\x18\x06 \x01(\x04R\x04seed\x127\n" +
+	"\x06method\x18\x16 \x01(\x0e2\x15.graphsiege.v1.MethodB\b\xbaH\x05\x82\x01\x02\x10\x01R\x06method\x12\x1c\n" +
+	"\tknowledge\x18\x17 \x01(\x01R\tknowledge\x12*\n" +
+	"\x05audit\x18\x18 \x01(\v2\x14.graphsiege.v1.AuditR\x05audit\x120\n" +
 	"\atargets\x18\a \x01(\v2\x16.graphsiege.v1.TargetsR\atargets\x12-\n" +
 	"\x06budget\x18\b \x01(\v2\x15.graphsiege.v1.BudgetR\x06budget\x12:\n" +
 	"\aperturb\x18\t \x01(\x0e2\x16.graphsiege.v1.PerturbB\b\xbaH\x05\x82\x01\x02\x10\x01R\aperturb\x126\n" +
@@ -870,7 +1051,12 @@ const file_graphsiege_v1_spec_proto_rawDesc = "" +
 	"exhaustive\x121\n" +
 	"\x04plan\x18\x13 \x01(\x0e2\x13.graphsiege.v1.PlanB\b\xbaH\x05\x82\x01\x02\x10\x01R\x04plan:\x1c\xbaH\x19\"\x17\n" +
 	"\x05graph\n" +
-	"\finline_graph\x10\x01\"\x8b\x02\n" +
+	"\finline_graph\x10\x01\"\xa1\x01\n" +
+	"\x05Audit\x12@\n" +
+	"\amethods\x18\x01 \x03(\x0e2\x15.graphsiege.v1.MethodB\x0f\xbaH\f\x92\x01\t\x10@\"\x05\x82\x01\x02\x10\x01R\amethods\x12\"\n" +
+	"\avictims\x18\x02 \x03(\tB\b\xbaH\x05\x92\x01\x02\x10@R\avictims\x12\x16\n" +
+	"\x06splits\x18\x03 \x01(\rR\x06splits\x12\x1a\n" +
+	"\bretrains\x18\x04 \x01(\rR\bretrains\"\x8b\x02\n" +
 	"\vInlineGraph\x12C\n" +
 	"\x05nodes\x18\x01 \x03(\v2\x1f.graphsiege.v1.InlineGraph.NodeB\f\xbaH\t\x92\x01\x06\b\x01\x10\xa0\x8d\x06R\x05nodes\x12A\n" +
 	"\x05edges\x18\x02 \x03(\v2\x1f.graphsiege.v1.InlineGraph.EdgeB\n" +
@@ -897,7 +1083,18 @@ const file_graphsiege_v1_spec_proto_rawDesc = "" +
 	"\n" +
 	"Constraint\x121\n" +
 	"\x03use\x18\x01 \x01(\x0e2\x15.graphsiege.v1.SwitchB\b\xbaH\x05\x82\x01\x02\x10\x01R\x03use\x12.\n" +
-	"\tthreshold\x18\x02 \x01(\x01B\x10\xbaH\r\x12\v@\x01)\x00\x00\x00\x00\x00\x00\x00\x00R\tthreshold*f\n" +
+	"\tthreshold\x18\x02 \x01(\x01B\x10\xbaH\r\x12\v@\x01)\x00\x00\x00\x00\x00\x00\x00\x00R\tthreshold*\xa9\x01\n" +
+	"\x06Method\x12\x16\n" +
+	"\x12METHOD_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eMETHOD_NETTACK\x10\x01\x12\x15\n" +
+	"\x11METHOD_NETTACK_IN\x10\x02\x12\x0e\n" +
+	"\n" +
+	"METHOD_RND\x10\x03\x12\x0e\n" +
+	"\n" +
+	"METHOD_FGA\x10\x04\x12\x12\n" +
+	"\x0eMETHOD_IG_FGSM\x10\x05\x12\x12\n" +
+	"\x0eMETHOD_IG_JSMA\x10\x06\x12\x14\n" +
+	"\x10METHOD_GF_ATTACK\x10\a*f\n" +
 	"\tTargetSet\x12\x1a\n" +
 	"\x16TARGET_SET_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10TARGET_SET_PAPER\x10\x01\x12\x12\n" +
@@ -937,40 +1134,45 @@ func file_graphsiege_v1_spec_proto_rawDescGZIP() []byte {
 	return file_graphsiege_v1_spec_proto_rawDescData
 }
 
-var file_graphsiege_v1_spec_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_graphsiege_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_graphsiege_v1_spec_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
+var file_graphsiege_v1_spec_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_graphsiege_v1_spec_proto_goTypes = []any{
-	(TargetSet)(0),           // 0: graphsiege.v1.TargetSet
-	(Perturb)(0),             // 1: graphsiege.v1.Perturb
-	(Direction)(0),           // 2: graphsiege.v1.Direction
-	(Switch)(0),              // 3: graphsiege.v1.Switch
-	(Plan)(0),                // 4: graphsiege.v1.Plan
-	(*Spec)(nil),             // 5: graphsiege.v1.Spec
-	(*InlineGraph)(nil),      // 6: graphsiege.v1.InlineGraph
-	(*Targets)(nil),          // 7: graphsiege.v1.Targets
-	(*Budget)(nil),           // 8: graphsiege.v1.Budget
-	(*Constraint)(nil),       // 9: graphsiege.v1.Constraint
-	(*InlineGraph_Node)(nil), // 10: graphsiege.v1.InlineGraph.Node
-	(*InlineGraph_Edge)(nil), // 11: graphsiege.v1.InlineGraph.Edge
+	(Method)(0),              // 0: graphsiege.v1.Method
+	(TargetSet)(0),           // 1: graphsiege.v1.TargetSet
+	(Perturb)(0),             // 2: graphsiege.v1.Perturb
+	(Direction)(0),           // 3: graphsiege.v1.Direction
+	(Switch)(0),              // 4: graphsiege.v1.Switch
+	(Plan)(0),                // 5: graphsiege.v1.Plan
+	(*Spec)(nil),             // 6: graphsiege.v1.Spec
+	(*Audit)(nil),            // 7: graphsiege.v1.Audit
+	(*InlineGraph)(nil),      // 8: graphsiege.v1.InlineGraph
+	(*Targets)(nil),          // 9: graphsiege.v1.Targets
+	(*Budget)(nil),           // 10: graphsiege.v1.Budget
+	(*Constraint)(nil),       // 11: graphsiege.v1.Constraint
+	(*InlineGraph_Node)(nil), // 12: graphsiege.v1.InlineGraph.Node
+	(*InlineGraph_Edge)(nil), // 13: graphsiege.v1.InlineGraph.Edge
 }
 var file_graphsiege_v1_spec_proto_depIdxs = []int32{
-	6,  // 0: graphsiege.v1.Spec.inline_graph:type_name -> graphsiege.v1.InlineGraph
-	7,  // 1: graphsiege.v1.Spec.targets:type_name -> graphsiege.v1.Targets
-	8,  // 2: graphsiege.v1.Spec.budget:type_name -> graphsiege.v1.Budget
-	1,  // 3: graphsiege.v1.Spec.perturb:type_name -> graphsiege.v1.Perturb
-	2,  // 4: graphsiege.v1.Spec.only:type_name -> graphsiege.v1.Direction
-	9,  // 5: graphsiege.v1.Spec.degree_test:type_name -> graphsiege.v1.Constraint
-	9,  // 6: graphsiege.v1.Spec.cooccurrence_test:type_name -> graphsiege.v1.Constraint
-	4,  // 7: graphsiege.v1.Spec.plan:type_name -> graphsiege.v1.Plan
-	10, // 8: graphsiege.v1.InlineGraph.nodes:type_name -> graphsiege.v1.InlineGraph.Node
-	11, // 9: graphsiege.v1.InlineGraph.edges:type_name -> graphsiege.v1.InlineGraph.Edge
-	0,  // 10: graphsiege.v1.Targets.set:type_name -> graphsiege.v1.TargetSet
-	3,  // 11: graphsiege.v1.Constraint.use:type_name -> graphsiege.v1.Switch
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	8,  // 0: graphsiege.v1.Spec.inline_graph:type_name -> graphsiege.v1.InlineGraph
+	0,  // 1: graphsiege.v1.Spec.method:type_name -> graphsiege.v1.Method
+	7,  // 2: graphsiege.v1.Spec.audit:type_name -> graphsiege.v1.Audit
+	9,  // 3: graphsiege.v1.Spec.targets:type_name -> graphsiege.v1.Targets
+	10, // 4: graphsiege.v1.Spec.budget:type_name -> graphsiege.v1.Budget
+	2,  // 5: graphsiege.v1.Spec.perturb:type_name -> graphsiege.v1.Perturb
+	3,  // 6: graphsiege.v1.Spec.only:type_name -> graphsiege.v1.Direction
+	11, // 7: graphsiege.v1.Spec.degree_test:type_name -> graphsiege.v1.Constraint
+	11, // 8: graphsiege.v1.Spec.cooccurrence_test:type_name -> graphsiege.v1.Constraint
+	5,  // 9: graphsiege.v1.Spec.plan:type_name -> graphsiege.v1.Plan
+	0,  // 10: graphsiege.v1.Audit.methods:type_name -> graphsiege.v1.Method
+	12, // 11: graphsiege.v1.InlineGraph.nodes:type_name -> graphsiege.v1.InlineGraph.Node
+	13, // 12: graphsiege.v1.InlineGraph.edges:type_name -> graphsiege.v1.InlineGraph.Edge
+	1,  // 13: graphsiege.v1.Targets.set:type_name -> graphsiege.v1.TargetSet
+	4,  // 14: graphsiege.v1.Constraint.use:type_name -> graphsiege.v1.Switch
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_graphsiege_v1_spec_proto_init() }
@@ -978,14 +1180,14 @@ func file_graphsiege_v1_spec_proto_init() {
 	if File_graphsiege_v1_spec_proto != nil {
 		return
 	}
-	file_graphsiege_v1_spec_proto_msgTypes[3].OneofWrappers = []any{}
+	file_graphsiege_v1_spec_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphsiege_v1_spec_proto_rawDesc), len(file_graphsiege_v1_spec_proto_rawDesc)),
-			NumEnums:      5,
-			NumMessages:   7,
+			NumEnums:      6,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

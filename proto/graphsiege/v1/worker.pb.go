@@ -29,6 +29,7 @@ const (
 	Finding_FINDING_NONE_ADMISSIBLE Finding = 1
 	Finding_FINDING_NO_GAIN         Finding = 2
 	Finding_FINDING_FOUND           Finding = 3
+	Finding_FINDING_NO_SURROGATE    Finding = 4
 )
 
 // Enum value maps for Finding.
@@ -38,12 +39,14 @@ var (
 		1: "FINDING_NONE_ADMISSIBLE",
 		2: "FINDING_NO_GAIN",
 		3: "FINDING_FOUND",
+		4: "FINDING_NO_SURROGATE",
 	}
 	Finding_value = map[string]int32{
 		"FINDING_UNSPECIFIED":     0,
 		"FINDING_NONE_ADMISSIBLE": 1,
 		"FINDING_NO_GAIN":         2,
 		"FINDING_FOUND":           3,
+		"FINDING_NO_SURROGATE":    4,
 	}
 )
 
@@ -83,8 +86,9 @@ type Task struct {
 	// The job's folder in the store, which holds its spec.
 	Folder string    `protobuf:"bytes,3,opt,name=folder,proto3" json:"folder,omitempty"`
 	Graph  *Artifact `protobuf:"bytes,4,opt,name=graph,proto3" json:"graph,omitempty"`
-	// Absent for Train.
-	Surrogate     *Artifact `protobuf:"bytes,5,opt,name=surrogate,proto3" json:"surrogate,omitempty"`
+	// One for each split, and none for Train.
+	Surrogates    []*Artifact `protobuf:"bytes,5,rep,name=surrogates,proto3" json:"surrogates,omitempty"`
+	Model         *Artifact   `protobuf:"bytes,6,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -147,9 +151,16 @@ func (x *Task) GetGraph() *Artifact {
 	return nil
 }
 
-func (x *Task) GetSurrogate() *Artifact {
+func (x *Task) GetSurrogates() []*Artifact {
 	if x != nil {
-		return x.Surrogate
+		return x.Surrogates
+	}
+	return nil
+}
+
+func (x *Task) GetModel() *Artifact {
+	if x != nil {
+		return x.Model
 	}
 	return nil
 }
@@ -350,6 +361,7 @@ type Candidate struct {
 	Move          uint64                 `protobuf:"fixed64,2,opt,name=move,proto3" json:"move,omitempty"`
 	Flip          *Flip                  `protobuf:"bytes,3,opt,name=flip,proto3" json:"flip,omitempty"`
 	Broken        bool                   `protobuf:"varint,4,opt,name=broken,proto3" json:"broken,omitempty"`
+	Rank          float64                `protobuf:"fixed64,5,opt,name=rank,proto3" json:"rank,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -412,9 +424,17 @@ func (x *Candidate) GetBroken() bool {
 	return false
 }
 
+func (x *Candidate) GetRank() float64 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
+}
+
 type TrainRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Task          *Task                  `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	Split         uint32                 `protobuf:"varint,2,opt,name=split,proto3" json:"split,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -454,6 +474,13 @@ func (x *TrainRequest) GetTask() *Task {
 		return x.Task
 	}
 	return nil
+}
+
+func (x *TrainRequest) GetSplit() uint32 {
+	if x != nil {
+		return x.Split
+	}
+	return 0
 }
 
 type TrainResponse struct {
@@ -549,8 +576,8 @@ type PrepareResponse struct {
 	Overview *Overview              `protobuf:"bytes,1,opt,name=overview,proto3" json:"overview,omitempty"`
 	// A checksum of the list of targets.
 	TargetsChecksum uint32 `protobuf:"varint,2,opt,name=targets_checksum,json=targetsChecksum,proto3" json:"targets_checksum,omitempty"`
-	// The sum of the targets' budgets.
-	Flips         uint64 `protobuf:"varint,3,opt,name=flips,proto3" json:"flips,omitempty"`
+	// Roughly how long the job takes, in steps of Nettack's search.
+	Effort        uint64 `protobuf:"varint,3,opt,name=effort,proto3" json:"effort,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -599,9 +626,9 @@ func (x *PrepareResponse) GetTargetsChecksum() uint32 {
 	return 0
 }
 
-func (x *PrepareResponse) GetFlips() uint64 {
+func (x *PrepareResponse) GetEffort() uint64 {
 	if x != nil {
-		return x.Flips
+		return x.Effort
 	}
 	return 0
 }
@@ -1111,13 +1138,16 @@ var File_graphsiege_v1_worker_proto protoreflect.FileDescriptor
 
 const file_graphsiege_v1_worker_proto_rawDesc = "" +
 	"\n" +
-	"\x1agraphsiege/v1/worker.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1dgraphsiege/v1/artifacts.proto\x1a\x1bgraphsiege/v1/records.proto\x1a\x1agraphsiege/v1/result.proto\"\xe1\x01\n" +
+	"\x1agraphsiege/v1/worker.proto\x12\rgraphsiege.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1dgraphsiege/v1/artifacts.proto\x1a\x1bgraphsiege/v1/records.proto\x1a\x1agraphsiege/v1/result.proto\"\x92\x02\n" +
 	"\x04Task\x12\x1f\n" +
 	"\x06source\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x10\x01R\x06source\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x120\n" +
 	"\x06folder\x18\x03 \x01(\tB\x18\xbaH\x15r\x132\x11^[A-Z2-7]{26,64}$R\x06folder\x125\n" +
-	"\x05graph\x18\x04 \x01(\v2\x17.graphsiege.v1.ArtifactB\x06\xbaH\x03\xc8\x01\x01R\x05graph\x125\n" +
-	"\tsurrogate\x18\x05 \x01(\v2\x17.graphsiege.v1.ArtifactR\tsurrogate\"+\n" +
+	"\x05graph\x18\x04 \x01(\v2\x17.graphsiege.v1.ArtifactB\x06\xbaH\x03\xc8\x01\x01R\x05graph\x127\n" +
+	"\n" +
+	"surrogates\x18\x05 \x03(\v2\x17.graphsiege.v1.ArtifactR\n" +
+	"surrogates\x12-\n" +
+	"\x05model\x18\x06 \x01(\v2\x17.graphsiege.v1.ArtifactR\x05model\"+\n" +
 	"\x05Range\x12\x12\n" +
 	"\x04from\x18\x01 \x01(\rR\x04from\x12\x0e\n" +
 	"\x02to\x18\x02 \x01(\rR\x02to\"i\n" +
@@ -1130,22 +1160,24 @@ const file_graphsiege_v1_worker_proto_rawDesc = "" +
 	"\x05query\x18\x01 \x01(\v2\x14.graphsiege.v1.QueryR\x05query\x12-\n" +
 	"\x06result\x18\x02 \x01(\v2\x15.graphsiege.v1.ResultR\x06result\x12\x16\n" +
 	"\x06budget\x18\x03 \x01(\x04R\x06budget\x12!\n" +
-	"\funtil_broken\x18\x04 \x01(\bR\vuntilBroken\"\x92\x01\n" +
+	"\funtil_broken\x18\x04 \x01(\bR\vuntilBroken\"\xa6\x01\n" +
 	"\tCandidate\x120\n" +
 	"\afinding\x18\x01 \x01(\x0e2\x16.graphsiege.v1.FindingR\afinding\x12\x12\n" +
 	"\x04move\x18\x02 \x01(\x06R\x04move\x12'\n" +
 	"\x04flip\x18\x03 \x01(\v2\x13.graphsiege.v1.FlipR\x04flip\x12\x16\n" +
-	"\x06broken\x18\x04 \x01(\bR\x06broken\"?\n" +
+	"\x06broken\x18\x04 \x01(\bR\x06broken\x12\x12\n" +
+	"\x04rank\x18\x05 \x01(\x01R\x04rank\"U\n" +
 	"\fTrainRequest\x12/\n" +
-	"\x04task\x18\x01 \x01(\v2\x13.graphsiege.v1.TaskB\x06\xbaH\x03\xc8\x01\x01R\x04task\"%\n" +
+	"\x04task\x18\x01 \x01(\v2\x13.graphsiege.v1.TaskB\x06\xbaH\x03\xc8\x01\x01R\x04task\x12\x14\n" +
+	"\x05split\x18\x02 \x01(\rR\x05split\"%\n" +
 	"\rTrainResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"A\n" +
 	"\x0ePrepareRequest\x12/\n" +
-	"\x04task\x18\x01 \x01(\v2\x13.graphsiege.v1.TaskB\x06\xbaH\x03\xc8\x01\x01R\x04task\"\x87\x01\n" +
+	"\x04task\x18\x01 \x01(\v2\x13.graphsiege.v1.TaskB\x06\xbaH\x03\xc8\x01\x01R\x04task\"\x89\x01\n" +
 	"\x0fPrepareResponse\x123\n" +
 	"\boverview\x18\x01 \x01(\v2\x17.graphsiege.v1.OverviewR\boverview\x12)\n" +
-	"\x10targets_checksum\x18\x02 \x01(\rR\x0ftargetsChecksum\x12\x14\n" +
-	"\x05flips\x18\x03 \x01(\x04R\x05flips\"}\n" +
+	"\x10targets_checksum\x18\x02 \x01(\rR\x0ftargetsChecksum\x12\x16\n" +
+	"\x06effort\x18\x03 \x01(\x04R\x06effort\"}\n" +
 	"\x12OpenTargetsRequest\x12/\n" +
 	"\x04task\x18\x01 \x01(\v2\x13.graphsiege.v1.TaskB\x06\xbaH\x03\xc8\x01\x01R\x04task\x126\n" +
 	"\atargets\x18\x02 \x01(\v2\x14.graphsiege.v1.RangeB\x06\xbaH\x03\xc8\x01\x01R\atargets\"I\n" +
@@ -1174,12 +1206,13 @@ const file_graphsiege_v1_worker_proto_rawDesc = "" +
 	"\x06folder\x18\x01 \x01(\tB\x18\xbaH\x15r\x132\x11^[A-Z2-7]{26,64}$R\x06folder\x12\x14\n" +
 	"\x05first\x18\x02 \x01(\rR\x05first\"%\n" +
 	"\rFetchResponse\x12\x14\n" +
-	"\x05chunk\x18\x01 \x01(\fR\x05chunk*g\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk*\x81\x01\n" +
 	"\aFinding\x12\x17\n" +
 	"\x13FINDING_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17FINDING_NONE_ADMISSIBLE\x10\x01\x12\x13\n" +
 	"\x0fFINDING_NO_GAIN\x10\x02\x12\x11\n" +
-	"\rFINDING_FOUND\x10\x032\xa7\x03\n" +
+	"\rFINDING_FOUND\x10\x03\x12\x18\n" +
+	"\x14FINDING_NO_SURROGATE\x10\x042\xa7\x03\n" +
 	"\rWorkerService\x12D\n" +
 	"\x05Train\x12\x1b.graphsiege.v1.TrainRequest\x1a\x1c.graphsiege.v1.TrainResponse0\x01\x12H\n" +
 	"\aPrepare\x12\x1d.graphsiege.v1.PrepareRequest\x1a\x1e.graphsiege.v1.PrepareResponse\x12T\n" +
@@ -1231,41 +1264,42 @@ var file_graphsiege_v1_worker_proto_goTypes = []any{
 }
 var file_graphsiege_v1_worker_proto_depIdxs = []int32{
 	19, // 0: graphsiege.v1.Task.graph:type_name -> graphsiege.v1.Artifact
-	19, // 1: graphsiege.v1.Task.surrogate:type_name -> graphsiege.v1.Artifact
-	3,  // 2: graphsiege.v1.Opening.query:type_name -> graphsiege.v1.Query
-	20, // 3: graphsiege.v1.Opening.result:type_name -> graphsiege.v1.Result
-	0,  // 4: graphsiege.v1.Candidate.finding:type_name -> graphsiege.v1.Finding
-	21, // 5: graphsiege.v1.Candidate.flip:type_name -> graphsiege.v1.Flip
-	1,  // 6: graphsiege.v1.TrainRequest.task:type_name -> graphsiege.v1.Task
-	1,  // 7: graphsiege.v1.PrepareRequest.task:type_name -> graphsiege.v1.Task
-	22, // 8: graphsiege.v1.PrepareResponse.overview:type_name -> graphsiege.v1.Overview
-	1,  // 9: graphsiege.v1.OpenTargetsRequest.task:type_name -> graphsiege.v1.Task
-	2,  // 10: graphsiege.v1.OpenTargetsRequest.targets:type_name -> graphsiege.v1.Range
-	4,  // 11: graphsiege.v1.OpenTargetsResponse.openings:type_name -> graphsiege.v1.Opening
-	1,  // 12: graphsiege.v1.SearchShardRequest.task:type_name -> graphsiege.v1.Task
-	3,  // 13: graphsiege.v1.SearchShardRequest.queries:type_name -> graphsiege.v1.Query
-	5,  // 14: graphsiege.v1.SearchShardResponse.candidates:type_name -> graphsiege.v1.Candidate
-	1,  // 15: graphsiege.v1.SearchTargetsRequest.task:type_name -> graphsiege.v1.Task
-	2,  // 16: graphsiege.v1.SearchTargetsRequest.targets:type_name -> graphsiege.v1.Range
-	23, // 17: graphsiege.v1.SearchTargetsResponse.segment:type_name -> graphsiege.v1.Segment
-	17, // 18: graphsiege.v1.FetchRequest.segment:type_name -> graphsiege.v1.StoredSegment
-	6,  // 19: graphsiege.v1.WorkerService.Train:input_type -> graphsiege.v1.TrainRequest
-	8,  // 20: graphsiege.v1.WorkerService.Prepare:input_type -> graphsiege.v1.PrepareRequest
-	10, // 21: graphsiege.v1.WorkerService.OpenTargets:input_type -> graphsiege.v1.OpenTargetsRequest
-	12, // 22: graphsiege.v1.WorkerService.SearchShard:input_type -> graphsiege.v1.SearchShardRequest
-	14, // 23: graphsiege.v1.WorkerService.SearchTargets:input_type -> graphsiege.v1.SearchTargetsRequest
-	16, // 24: graphsiege.v1.ReplicaService.Fetch:input_type -> graphsiege.v1.FetchRequest
-	7,  // 25: graphsiege.v1.WorkerService.Train:output_type -> graphsiege.v1.TrainResponse
-	9,  // 26: graphsiege.v1.WorkerService.Prepare:output_type -> graphsiege.v1.PrepareResponse
-	11, // 27: graphsiege.v1.WorkerService.OpenTargets:output_type -> graphsiege.v1.OpenTargetsResponse
-	13, // 28: graphsiege.v1.WorkerService.SearchShard:output_type -> graphsiege.v1.SearchShardResponse
-	15, // 29: graphsiege.v1.WorkerService.SearchTargets:output_type -> graphsiege.v1.SearchTargetsResponse
-	18, // 30: graphsiege.v1.ReplicaService.Fetch:output_type -> graphsiege.v1.FetchResponse
-	25, // [25:31] is the sub-list for method output_type
-	19, // [19:25] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	19, // 1: graphsiege.v1.Task.surrogates:type_name -> graphsiege.v1.Artifact
+	19, // 2: graphsiege.v1.Task.model:type_name -> graphsiege.v1.Artifact
+	3,  // 3: graphsiege.v1.Opening.query:type_name -> graphsiege.v1.Query
+	20, // 4: graphsiege.v1.Opening.result:type_name -> graphsiege.v1.Result
+	0,  // 5: graphsiege.v1.Candidate.finding:type_name -> graphsiege.v1.Finding
+	21, // 6: graphsiege.v1.Candidate.flip:type_name -> graphsiege.v1.Flip
+	1,  // 7: graphsiege.v1.TrainRequest.task:type_name -> graphsiege.v1.Task
+	1,  // 8: graphsiege.v1.PrepareRequest.task:type_name -> graphsiege.v1.Task
+	22, // 9: graphsiege.v1.PrepareResponse.overview:type_name -> graphsiege.v1.Overview
+	1,  // 10: graphsiege.v1.OpenTargetsRequest.task:type_name -> graphsiege.v1.Task
+	2,  // 11: graphsiege.v1.OpenTargetsRequest.targets:type_name -> graphsiege.v1.Range
+	4,  // 12: graphsiege.v1.OpenTargetsResponse.openings:type_name -> graphsiege.v1.Opening
+	1,  // 13: graphsiege.v1.SearchShardRequest.task:type_name -> graphsiege.v1.Task
+	3,  // 14: graphsiege.v1.SearchShardRequest.queries:type_name -> graphsiege.v1.Query
+	5,  // 15: graphsiege.v1.SearchShardResponse.candidates:type_name -> graphsiege.v1.Candidate
+	1,  // 16: graphsiege.v1.SearchTargetsRequest.task:type_name -> graphsiege.v1.Task
+	2,  // 17: graphsiege.v1.SearchTargetsRequest.targets:type_name -> graphsiege.v1.Range
+	23, // 18: graphsiege.v1.SearchTargetsResponse.segment:type_name -> graphsiege.v1.Segment
+	17, // 19: graphsiege.v1.FetchRequest.segment:type_name -> graphsiege.v1.StoredSegment
+	6,  // 20: graphsiege.v1.WorkerService.Train:input_type -> graphsiege.v1.TrainRequest
+	8,  // 21: graphsiege.v1.WorkerService.Prepare:input_type -> graphsiege.v1.PrepareRequest
+	10, // 22: graphsiege.v1.WorkerService.OpenTargets:input_type -> graphsiege.v1.OpenTargetsRequest
+	12, // 23: graphsiege.v1.WorkerService.SearchShard:input_type -> graphsiege.v1.SearchShardRequest
+	14, // 24: graphsiege.v1.WorkerService.SearchTargets:input_type -> graphsiege.v1.SearchTargetsRequest
+	16, // 25: graphsiege.v1.ReplicaService.Fetch:input_type -> graphsiege.v1.FetchRequest
+	7,  // 26: graphsiege.v1.WorkerService.Train:output_type -> graphsiege.v1.TrainResponse
+	9,  // 27: graphsiege.v1.WorkerService.Prepare:output_type -> graphsiege.v1.PrepareResponse
+	11, // 28: graphsiege.v1.WorkerService.OpenTargets:output_type -> graphsiege.v1.OpenTargetsResponse
+	13, // 29: graphsiege.v1.WorkerService.SearchShard:output_type -> graphsiege.v1.SearchShardResponse
+	15, // 30: graphsiege.v1.WorkerService.SearchTargets:output_type -> graphsiege.v1.SearchTargetsResponse
+	18, // 31: graphsiege.v1.ReplicaService.Fetch:output_type -> graphsiege.v1.FetchResponse
+	26, // [26:32] is the sub-list for method output_type
+	20, // [20:26] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_graphsiege_v1_worker_proto_init() }

@@ -48,8 +48,8 @@ type WorkerServiceClient interface {
 	OpenTargets(ctx context.Context, in *OpenTargetsRequest, opts ...grpc.CallOption) (*OpenTargetsResponse, error)
 	// SearchShard finds, for each query, the best next flip in one shard of the candidates.
 	SearchShard(ctx context.Context, in *SearchShardRequest, opts ...grpc.CallOption) (*SearchShardResponse, error)
-	// SearchTargets runs the whole greedy loop for a range of targets. In a cumulative job the range
-	// is a segment, and all before it are in the store.
+	// SearchTargets runs the whole greedy loop for a range of targets, or a range of an audit's
+	// trials. In a cumulative job the range is a segment, and all before it are in the store.
 	SearchTargets(ctx context.Context, in *SearchTargetsRequest, opts ...grpc.CallOption) (*SearchTargetsResponse, error)
 }
 
@@ -142,8 +142,8 @@ type WorkerServiceServer interface {
 	OpenTargets(context.Context, *OpenTargetsRequest) (*OpenTargetsResponse, error)
 	// SearchShard finds, for each query, the best next flip in one shard of the candidates.
 	SearchShard(context.Context, *SearchShardRequest) (*SearchShardResponse, error)
-	// SearchTargets runs the whole greedy loop for a range of targets. In a cumulative job the range
-	// is a segment, and all before it are in the store.
+	// SearchTargets runs the whole greedy loop for a range of targets, or a range of an audit's
+	// trials. In a cumulative job the range is a segment, and all before it are in the store.
 	SearchTargets(context.Context, *SearchTargetsRequest) (*SearchTargetsResponse, error)
 	mustEmbedUnimplementedWorkerServiceServer()
 }
