@@ -2,41 +2,53 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/graphsiege/graphsiege/client"
 	"github.com/graphsiege/graphsiege/engine/dataset"
+	"github.com/graphsiege/graphsiege/engine/modelfile"
 	"github.com/graphsiege/graphsiege/engine/spec"
 	"github.com/graphsiege/graphsiege/internal/report"
 )
 
 func modelCommand() *cobra.Command {
-	upload := uploadCommand("FILE", "Upload a surrogate's weights (.npy) to a cluster", spec.SurrogateArtifact,
-		func(_ *output, path string) (io.ReaderAt, error) {
-			weights, err := dataset.ReadWeights(path)
-			if err != nil {
-				return nil, err
+	var options modelfile.Options
+	upload := uploadCommand("FILE", "Upload a model, or a surrogate's weights (.npy), to a cluster",
+		func(out *output, path string) (spec.ArtifactKind, io.ReaderAt, error) {
+			if hasExtension(path, ".npy") {
+				weights, err := dataset.ReadWeights(path)
+				if err = cmp.Or(refuse(out.cmd, "to a surrogate", "activation", "hops", "normalize-features"), err); err != nil {
+					return 0, nil, err
+				}
+				return spec.SurrogateArtifact, bytes.NewReader(dataset.EncodeWeights(weights)), nil
 			}
-			return bytes.NewReader(dataset.EncodeWeights(weights)), nil
+			m, assumed, err := modelfile.Read(path, options)
+			if err != nil {
+				return 0, nil, err
+			}
+			report.Notes(out.prose(), assumed)
+			return spec.ModelArtifact, bytes.NewReader(modelfile.Encode(m)), nil
 		})
-	return group("model", "Manage the surrogates on a cluster", append(artifactCommands(spec.SurrogateArtifact), upload)...)
+	addImportFlags(upload.Flags(), &options)
+	return group("model", "Manage the models and surrogates on a cluster", append(artifactCommands(spec.ModelArtifact, spec.SurrogateArtifact), upload)...)
 }
 
 func graphUploadCommand() *cobra.Command {
 	var options dataset.Options
-	cmd := uploadCommand("GRAPH", "Clean a graph and upload it to a cluster", spec.GraphArtifact,
-		func(out *output, path string) (io.ReaderAt, error) {
+	cmd := uploadCommand("GRAPH", "Clean a graph and upload it to a cluster",
+		func(out *output, path string) (spec.ArtifactKind, io.ReaderAt, error) {
 			g, cleaned, err := readGraphFile(out.cmd.Context(), path, options)
 			if err != nil {
-				return nil, err
+				return 0, nil, err
 			}
 			report.Notes(out.prose(), cleaned.Notes())
-			return g.Encode(), nil
+			return spec.GraphArtifact, g.Encode(), nil
 		})
 	addGraphFlags(cmd.Flags(), &options)
 	return cmd
@@ -46,7 +58,7 @@ func showArtifact(out *output, artifact spec.Artifact) error {
 	return show(out, artifact, func(w io.Writer, a spec.Artifact) error { return report.Artifacts(w, []spec.Artifact{a}) })
 }
 
-func uploadCommand(argument, short string, kind spec.ArtifactKind, read func(out *output, path string) (io.ReaderAt, error)) *cobra.Command {
+func uploadCommand(argument, short string, read func(out *output, path string) (spec.ArtifactKind, io.ReaderAt, error)) *cobra.Command {
 	cmd := &cobra.Command{Use: "upload " + argument, Short: short, Args: takes(argument)}
 	name := cmd.Flags().String("name", "", "a `NAME` by which jobs can use it")
 	return clusterCommand(cmd, func(cmd *cobra.Command, c *client.Client, out *output, args []string) error {
@@ -55,7 +67,7 @@ func uploadCommand(argument, short string, kind spec.ArtifactKind, read func(out
 				return err
 			}
 		}
-		content, err := read(out, args[0])
+		kind, content, err := read(out, args[0])
 		if err != nil {
 			return err
 		}
@@ -70,10 +82,10 @@ func uploadCommand(argument, short string, kind spec.ArtifactKind, read func(out
 	})
 }
 
-// artifactCommands are the same for graphs and for models.
-func artifactCommands(kind spec.ArtifactKind) []*cobra.Command {
-	noun := kind.String()
-	// on makes a command whose first argument names an artifact, which must be of this kind.
+// artifactCommands are the same for graphs and for models. The first kind gives the noun.
+func artifactCommands(kinds ...spec.ArtifactKind) []*cobra.Command {
+	kind, noun := kinds[0], kinds[0].String()
+	// on makes a command whose first argument names an artifact, which must be of these kinds.
 	on := func(use, short string, args []string, run func(ctx context.Context, c *client.Client, out *output, digest string, rest []string) error) *cobra.Command {
 		cmd := &cobra.Command{Use: use + " " + strings.Join(args, " "), Short: short, Args: takes(args...)}
 		return clusterCommand(cmd, func(cmd *cobra.Command, c *client.Client, out *output, args []string) error {
@@ -81,7 +93,7 @@ func artifactCommands(kind spec.ArtifactKind) []*cobra.Command {
 			if err != nil {
 				return err
 			}
-			if artifact.Kind != kind {
+			if !slices.Contains(kinds, artifact.Kind) {
 				return spec.Invalidf("%q is a %v, not a %v", args[0], artifact.Kind, kind)
 			}
 			return run(cmd.Context(), c, out, artifact.Digest, args[1:])
@@ -93,7 +105,7 @@ func artifactCommands(kind spec.ArtifactKind) []*cobra.Command {
 			func(cmd *cobra.Command, c *client.Client, out *output, _ []string) error {
 				return showAll(out, func(yield func(spec.Artifact, error) bool) {
 					for artifact, err := range c.Artifacts(cmd.Context()) {
-						if (err != nil || artifact.Kind == kind) && !yield(artifact, err) {
+						if (err != nil || slices.Contains(kinds, artifact.Kind)) && !yield(artifact, err) {
 							return
 						}
 					}
@@ -109,7 +121,7 @@ func artifactCommands(kind spec.ArtifactKind) []*cobra.Command {
 			}),
 		on("download", "Copy an uploaded "+noun+" to a file", []string{reference, "FILE"},
 			func(ctx context.Context, c *client.Client, _ *output, digest string, rest []string) error {
-				if kind == spec.GraphArtifact && strings.EqualFold(filepath.Ext(rest[0]), ".npz") {
+				if kind == spec.GraphArtifact && hasExtension(rest[0], ".npz") {
 					return spec.Invalidf("a download is the file as the cluster holds it, which for 'graph upload' is .gsg; name it so")
 				}
 				file, err := createFile(rest[0])

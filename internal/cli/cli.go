@@ -56,14 +56,14 @@ The exit code is 2 for bad usage or input, and 1 for any other failure.`,
 		},
 	}
 	root.AddCommand(
-		demoCommand(), attackCommand(), graphCommand(), modelCommand(), jobsCommand(), statusCommand(),
+		demoCommand(), attackCommand(), auditCommand(), trainCommand(), predictCommand(), graphCommand(), modelCommand(), jobsCommand(), statusCommand(),
 		serveCommand(), coordinatorCommand(), workerCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(context.WithValue(ctx, commandLineKey{}, append([]string{root.Name()}, args...)))
 	switch {
 	case err == nil:
 		return 0
@@ -80,6 +80,14 @@ The exit code is 2 for bad usage or input, and 1 for any other failure.`,
 		return exitBadInput
 	}
 	return exitFailure
+}
+
+type commandLineKey struct{}
+
+// commandLine returns the arguments as the user gave them, for a report to repeat.
+func commandLine(ctx context.Context) []string {
+	args, _ := ctx.Value(commandLineKey{}).([]string)
+	return args
 }
 
 // refuseEmptyFlags catches an unset shell variable, which would silently mean the default.

@@ -45,10 +45,7 @@ func (e *export) open(inputs ...string) (err error) {
 	}
 	for i := range e.parts {
 		part := &e.parts[i]
-		if err := refuseToReplace(part.path, inputs...); err != nil {
-			return err
-		}
-		if part.file, err = createFile(part.path); err != nil {
+		if part.file, err = createOutput(part.path, inputs...); err != nil {
 			return err
 		}
 	}
@@ -93,9 +90,7 @@ func (e *export) write(out *output, g *graph.Graph, cleaned dataset.Report) erro
 // Close discards the files, unless they were written.
 func (e *export) Close() (err error) {
 	for _, part := range e.parts {
-		if part.file != nil {
-			err = errors.Join(err, part.file.Close())
-		}
+		err = errors.Join(err, part.file.Close())
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/graphsiege/graphsiege/client"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/htmlreport"
 	"github.com/graphsiege/graphsiege/internal/report"
 	"github.com/graphsiege/graphsiege/internal/runs"
 	"github.com/graphsiege/graphsiege/internal/standalone"
@@ -37,7 +38,8 @@ type jobCommand struct {
 	remote   remote
 	embedded embedded
 	out      *output
-	results  resultsFile
+	client   *client.Client
+	results  sinks
 	detach   bool
 	// leave ends the use of an embedded run. By default it keeps the run.
 	leave func(context.Context, *runs.Run, error) error
@@ -69,6 +71,7 @@ func newJobCommand(name, short string, act func(context.Context, *jobCommand, *c
 				return err
 			}
 			defer c.Close()
+			j.client = c
 			return leaveRunning(ctx, c.Job(id), act(ctx, j, c.Job(id)))
 		}
 		run, err := j.embedded.home.Open(ctx, id, j.embedded.workers)
@@ -78,6 +81,7 @@ func newJobCommand(name, short string, act func(context.Context, *jobCommand, *c
 		if err != nil {
 			return err
 		}
+		j.client = run.Client
 		return j.leave(ctx, run, act(ctx, j, run.Client.Job(id)))
 	}
 	return j
@@ -125,7 +129,7 @@ func (j *jobCommand) showResults(ctx context.Context, job *client.Job, offset in
 	if err != nil {
 		return err
 	}
-	return streamResults(ctx, job, *info.Overview, j.out, &j.results, offset)
+	return streamResults(ctx, j.client, htmlreport.Run{Job: info}, j.out, &j.results, offset)
 }
 
 func cancelJob(ctx context.Context, j *jobCommand, job *client.Job) error {
@@ -141,7 +145,7 @@ func jobsResultsCommand() *cobra.Command {
 		return j.showResults(ctx, job, int(offset))
 	})
 	j.cmd.Flags().Uint32Var(&offset, "offset", 0, "skip the first `N` targets")
-	j.results.addFlag(j.cmd.Flags())
+	j.results.addFlags(j.cmd.Flags())
 	return j.cmd
 }
 
@@ -161,7 +165,7 @@ func jobsResumeCommand() *cobra.Command {
 		}
 		return conclude(ctx, run, err)
 	}
-	j.results.addFlag(j.cmd.Flags())
+	j.results.addFlags(j.cmd.Flags())
 	j.cmd.Flags().BoolVar(&j.detach, "detach", false, "leave the job running")
 	addWorkersFlag(j.cmd.Flags(), &j.embedded.workers)
 	return j.cmd

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
@@ -48,6 +49,17 @@ func show[T any](o *output, value T, forPeople func(io.Writer, T) error) error {
 	return forPeople(o.stdout(), value)
 }
 
+// showList is showAll for a list that is complete.
+func showList[T any](o *output, list []T, forPeople func(io.Writer, []T) error) error {
+	return showAll(o, func(yield func(T, error) bool) {
+		for _, item := range list {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}, forPeople)
+}
+
 // showAll writes a listing, as a line of JSON for each item or as one table.
 func showAll[T any](o *output, items iter.Seq2[T, error], forPeople func(io.Writer, []T) error) error {
 	var list []T
@@ -86,6 +98,21 @@ func createFile(path string) (*outputFile, error) {
 		return nil, spec.Invalidf("cannot write %s: %w", path, err)
 	}
 	return &outputFile{PendingFile: pending, path: path}, nil
+}
+
+// createOutput is createFile for a path that must not be one of the inputs. An empty path gives nil.
+func createOutput(path string, inputs ...string) (*outputFile, error) {
+	if path == "" {
+		return nil, nil
+	}
+	if err := refuseToReplace(path, inputs...); err != nil {
+		return nil, err
+	}
+	return createFile(path)
+}
+
+func hasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
 }
 
 // graphFiles lists the paths from which a graph may be read.
@@ -141,5 +168,10 @@ func (f *outputFile) explain(err error) error {
 	return nil
 }
 
-// Close discards the file, unless it was filled.
-func (f *outputFile) Close() error { return f.Cleanup() }
+// Close discards the file, unless it was filled or is nil.
+func (f *outputFile) Close() error {
+	if f == nil {
+		return nil
+	}
+	return f.Cleanup()
+}

@@ -3,70 +3,37 @@ package cli
 import (
 	"io"
 
-	"github.com/spf13/pflag"
-
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/htmlreport"
 	"github.com/graphsiege/graphsiege/internal/resultfile"
 )
 
-// A resultsFile is where --out sends a job's results. Without that flag, its methods do nothing.
+// A resultsFile is where --out sends a job's results.
 type resultsFile struct {
-	path string
-	file *outputFile
-	rows resultfile.Writer
+	*outputFile
+	format resultfile.Format
+	rows   resultfile.Writer
 }
 
-func (f *resultsFile) addFlag(flags *pflag.FlagSet) {
-	flags.StringVar(&f.path, "out", "", "write the results to this `FILE`: .jsonl, .csv or .parquet")
+func openResultsFile(path string, inputs []string) (_ *resultsFile, err error) {
+	f := new(resultsFile)
+	if f.format, err = resultfile.FormatOf(path); err != nil {
+		return nil, err
+	}
+	f.outputFile, err = createOutput(path, inputs...)
+	return f, err
 }
 
-func (f *resultsFile) given() bool { return f.path != "" }
-
-func (f *resultsFile) refuseIf(detached bool) error {
-	if detached && f.given() {
-		return spec.Invalidf("--out does not apply with --detach; use 'graphsiege jobs results --out' later")
+func (f *resultsFile) begin(run htmlreport.Run) {
+	if run.Job.Overview.Audit != nil {
+		f.rows = f.format.Audit(f)
+	} else {
+		f.rows = f.format.Attack(f)
 	}
-	return nil
 }
 
-// open finds out whether the file can be written, before any work is done.
-func (f *resultsFile) open(inputs ...string) error {
-	if !f.given() {
-		return nil
-	}
-	format, err := resultfile.FormatOf(f.path)
-	if err != nil {
-		return err
-	}
-	if err := refuseToReplace(f.path, inputs...); err != nil {
-		return err
-	}
-	if f.file, err = createFile(f.path); err != nil {
-		return err
-	}
-	f.rows = format(f.file)
-	return nil
-}
+func (f *resultsFile) add(r spec.Result) error { return f.explain(f.rows.Write(r)) }
 
-func (f *resultsFile) write(r spec.Result) error {
-	if !f.given() {
-		return nil
-	}
-	return f.file.explain(f.rows.Write(r))
-}
-
-// finish puts the file in place.
-func (f *resultsFile) finish() error {
-	if !f.given() {
-		return nil
-	}
-	return f.file.fill(func(io.Writer) error { return f.rows.Close() })
-}
-
-// Close discards the file, unless it was finished.
-func (f *resultsFile) Close() error {
-	if f.file == nil {
-		return nil
-	}
-	return f.file.Close()
+func (f *resultsFile) finish([]spec.Verdict) error {
+	return f.fill(func(io.Writer) error { return f.rows.Close() })
 }

@@ -56,16 +56,22 @@ func (r *remote) readGraph(ctx context.Context, argument string, options dataset
 	if !r.isUploaded(argument) {
 		return readGraphFile(ctx, argument, options)
 	}
-	c, err := r.connect()
+	data, err := r.download(ctx, argument)
 	if err != nil {
 		return nil, dataset.Report{}, err
 	}
+	return dataset.DecodeGraph(data, options)
+}
+
+func (r *remote) download(ctx context.Context, reference string) ([]byte, error) {
+	c, err := r.connect()
+	if err != nil {
+		return nil, err
+	}
 	defer c.Close()
 	var data bytes.Buffer
-	if err := c.Download(ctx, argument, &data); err != nil {
-		return nil, dataset.Report{}, neitherFileNorUpload(err)
-	}
-	return dataset.DecodeGraph(data.Bytes(), options)
+	err = c.Download(ctx, reference, &data)
+	return data.Bytes(), neitherFileNorUpload(err)
 }
 
 func readGraphFile(ctx context.Context, path string, options dataset.Options) (*graph.Graph, dataset.Report, error) {

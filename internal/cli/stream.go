@@ -17,30 +17,41 @@ import (
 
 	"github.com/graphsiege/graphsiege/client"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/htmlreport"
 	"github.com/graphsiege/graphsiege/internal/report"
 	"github.com/graphsiege/graphsiege/internal/resultfile"
 )
 
 // streamResults writes a job's overview, its results from the offset on, and their summary. The
 // summary appears only after the last result, so that part of a job never reads as the whole.
-func streamResults(ctx context.Context, job *client.Job, overview spec.Overview, out *output, file *resultsFile, offset int) (err error) {
+func streamResults(ctx context.Context, c *client.Client, run htmlreport.Run, out *output, files *sinks, offset int) (err error) {
+	job, overview := c.Job(run.Job.ID), *run.Job.Overview
+	if offset > 0 && files.wantReport() {
+		return spec.Invalidf("--offset does not apply to a report, which covers all the results")
+	}
+	if err := files.begin(ctx, c, run); err != nil {
+		return err
+	}
 	report.Overview(out.prose(), overview)
 
-	view := newLiveView(ctx, job, out, overview.Targets-offset)
-	write := func(spec.Result) error { return nil }
-	switch {
-	case out.json:
-		encoder := resultfile.NewJSONEncoder(view.rows)
-		write = func(r spec.Result) error { return encoder.Encode(r) }
-	case !file.given():
+	isAudit, unit := overview.Audit != nil, "targets"
+	if isAudit {
+		unit = "trials"
+	}
+	view := newLiveView(ctx, job, out, overview.Targets-offset, unit)
+	write, inTable := func(spec.Result) error { return nil }, !isAudit && !out.json && files.results == ""
+	if inTable {
 		report.ResultHeader(view.rows)
 		write = func(r spec.Result) error { return report.Result(view.rows, r) }
+	} else if out.json && !isAudit {
+		encoder := resultfile.NewJSONEncoder(view.rows)
+		write = func(r spec.Result) error { return encoder.Encode(r) }
 	}
 	var tally report.Tally
 	for r, streamErr := range job.ResultsFrom(ctx, offset) {
 		if err = streamErr; err == nil {
 			tally.Add(r)
-			err = cmp.Or(file.write(r), write(r))
+			err = cmp.Or(files.each(func(f sink) error { return f.add(r) }), write(r))
 		}
 		if err != nil {
 			break
@@ -50,16 +61,26 @@ func streamResults(ctx context.Context, job *client.Job, overview spec.Overview,
 	if err := cmp.Or(err, view.close()); err != nil {
 		return err
 	}
-	if err := file.finish(); err != nil {
-		return err
+	if isAudit {
+		return finishAudit(ctx, job, out, files)
 	}
-	if !out.json && !file.given() {
+	if inTable {
 		fmt.Fprintf(out.prose(), "\n%s\n\n", report.Legend)
 	}
-	if offset == 0 {
-		tally.Write(out.prose())
+	return files.finish(out, nil, func() error {
+		if offset == 0 {
+			tally.Write(out.prose())
+		}
+		return nil
+	})
+}
+
+func finishAudit(ctx context.Context, job *client.Job, out *output, files *sinks) error {
+	ended, err := job.Wait(ctx)
+	if err != nil {
+		return err
 	}
-	return nil
+	return files.finish(out, ended.Verdicts, func() error { return showList(out, ended.Verdicts, report.Verdicts) })
 }
 
 // awaitOverview returns the job once it has its surrogate and targets.
@@ -108,13 +129,13 @@ type liveView struct {
 
 const refreshInterval = 100 * time.Millisecond
 
-func newLiveView(ctx context.Context, job *client.Job, out *output, total int) *liveView {
+func newLiveView(ctx context.Context, job *client.Job, out *output, total int, unit string) *liveView {
 	stdout, stderr := out.stdout(), out.stderr()
 	advance, removeBar := func(int64) {}, func() {}
 	if isTerminal(stderr) {
 		progress := mpb.New(mpb.WithOutput(stderr), mpb.WithRefreshRate(refreshInterval))
 		bar := progress.AddBar(int64(total)+1, mpb.BarRemoveOnComplete(), // one more, so that it stays until the rows are out
-			mpb.PrependDecorators(decor.Any(func(s decor.Statistics) string { return fmt.Sprintf("%d of %d targets", s.Current, total) })),
+			mpb.PrependDecorators(decor.Any(func(s decor.Statistics) string { return fmt.Sprintf("%d of %d %s", s.Current, total, unit) })),
 			mpb.AppendDecorators(decor.AverageETA(decor.ET_STYLE_GO)))
 		advance, removeBar = bar.SetCurrent, func() { bar.Abort(true); progress.Wait() }
 		if stderr = progress; isTerminal(stdout) {

@@ -7,28 +7,33 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/graphsiege/graphsiege/client"
+	"github.com/graphsiege/graphsiege/engine/attack"
 	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/graph"
-	"github.com/graphsiege/graphsiege/engine/nettack"
+	"github.com/graphsiege/graphsiege/engine/model"
+	"github.com/graphsiege/graphsiege/engine/modelfile"
 	"github.com/graphsiege/graphsiege/engine/spec"
 	"github.com/graphsiege/graphsiege/engine/surrogate"
+	"github.com/graphsiege/graphsiege/internal/htmlreport"
 	"github.com/graphsiege/graphsiege/internal/report"
 	"github.com/graphsiege/graphsiege/internal/runs"
 	"github.com/graphsiege/graphsiege/internal/wire"
 )
 
-// An attack is one invocation of the attack command.
-type attack struct {
-	spec          spec.Spec // its Graph and Surrogate are arguments until they are uploaded
+// A submission is one invocation of attack, audit or demo.
+type submission struct {
+	spec          spec.Spec // its Graph, Surrogate and Model are arguments until they are uploaded
 	graphOptions  dataset.Options
+	source        modelSource
 	idFiles       []string // that flags named as @file
 	saveSurrogate string
-	results       resultsFile
+	results       sinks
 	detach        bool
 	key           string
 	remote        remote
@@ -38,60 +43,67 @@ type attack struct {
 	// What was read from files. Each is nil if its argument names an upload, or is absent.
 	graph   *graph.Graph
 	weights []byte
+	model   *model.Model
 	notes   []string
 	saved   *outputFile
 }
 
 // readFiles finds every fault that it can, before anything is uploaded or trained.
-func (a *attack) readFiles(ctx context.Context) error {
-	if a.remote.isUploaded(a.spec.Graph) && workersCanApply(a.graphOptions) {
+func (a *submission) readFiles(ctx context.Context) (err error) {
+	var cleaned dataset.Report
+	if a.remote.isUploaded(a.spec.Graph) && workersCanApply(a.graphOptions) && a.source.logitsPath == "" {
 		a.spec.LargestComponent, a.spec.Binarize = a.graphOptions.LargestComponent, a.graphOptions.Binarize
-	} else {
-		g, cleaned, err := a.remote.readGraph(ctx, a.spec.Graph, a.graphOptions)
+	} else if a.graph, cleaned, err = a.remote.readGraph(ctx, a.spec.Graph, a.graphOptions); err != nil {
+		return err
+	} else if len(a.graph.Classes()) == 0 {
+		return spec.Invalidf("%s: the graph has no labels; give a table of them with --nodes, and name their column with --label-column", a.spec.Graph)
+	}
+	a.notes = cleaned.Notes()
+	if a.source.given() {
+		loaded, err := a.source.load(ctx, &a.remote, a.graph, a.graphOptions)
 		if err != nil {
 			return err
 		}
-		if len(g.Classes()) == 0 {
-			return spec.Invalidf("%s: the graph has no labels; give a table of them with --nodes, and name their column with --label-column", a.spec.Graph)
-		}
-		if err := nettack.Check(g, a.spec); err != nil {
-			if cleaned.DroppedNodes > 0 {
-				return fmt.Errorf("%s, largest component: %w", a.spec.Graph, err)
-			}
+		a.graph, a.model, a.notes = loaded.graph, loaded.model, append(a.notes, loaded.notes()...)
+	}
+	if a.graph != nil {
+		if err := attack.Check(a.graph, a.model, a.spec); err != nil && cleaned.DroppedNodes > 0 {
+			return fmt.Errorf("%s, largest component: %w", a.spec.Graph, err)
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", a.spec.Graph, err)
 		}
-		a.graph, a.notes = g, cleaned.Notes()
 	}
-	if path := a.spec.Surrogate; path != "" && !a.remote.isUploaded(path) {
-		weights, err := dataset.ReadWeights(path)
-		if err != nil {
-			return err
-		}
-		if a.graph != nil {
-			if err := surrogate.CheckWeights(a.graph, weights); err != nil {
-				return fmt.Errorf("%s: %w", path, err)
-			}
-		}
-		a.weights = dataset.EncodeWeights(weights)
+	return a.readSurrogate()
+}
+
+func (a *submission) readSurrogate() error {
+	path := a.spec.Surrogate
+	if path == "" || a.remote.isUploaded(path) {
+		return nil
 	}
+	weights, err := dataset.ReadWeights(path)
+	if err != nil {
+		return err
+	}
+	if a.graph != nil {
+		if err := surrogate.CheckWeights(a.graph, weights); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	a.weights = dataset.EncodeWeights(weights)
 	return nil
 }
 
-func (a *attack) run(ctx context.Context, load func(context.Context) error) (err error) {
-	inputs := slices.Concat(graphFiles(a.spec.Graph, a.graphOptions), a.idFiles, []string{a.spec.Surrogate})
+func (a *submission) run(ctx context.Context, load func(context.Context) error) (err error) {
+	inputs := slices.Concat(graphFiles(a.spec.Graph, a.graphOptions), a.idFiles, a.source.files(), []string{a.spec.Surrogate})
 	defer a.results.Close()
 	if err := a.results.open(inputs...); err != nil {
 		return err
 	}
-	if a.saveSurrogate != "" {
-		if err := refuseToReplace(a.saveSurrogate, inputs...); err != nil {
-			return err
-		}
-		if a.saved, err = createFile(a.saveSurrogate); err != nil {
-			return err
-		}
-		defer a.saved.Close()
+	if a.saved, err = createOutput(a.saveSurrogate, inputs...); err != nil {
+		return err
 	}
+	defer a.saved.Close()
 	if a.remote.given() {
 		return a.runRemote(ctx, load)
 	}
@@ -115,7 +127,7 @@ func (a *attack) run(ctx context.Context, load func(context.Context) error) (err
 	return conclude(ctx, run, err)
 }
 
-func (a *attack) runRemote(ctx context.Context, load func(context.Context) error) error {
+func (a *submission) runRemote(ctx context.Context, load func(context.Context) error) error {
 	c, err := a.remote.connect()
 	if err != nil {
 		return err
@@ -154,26 +166,36 @@ func leaveRunning(ctx context.Context, job *client.Job, err error) error {
 	}
 }
 
-func (a *attack) submit(ctx context.Context, c *client.Client, key string) (*client.Job, error) {
+func (a *submission) submit(ctx context.Context, c *client.Client, key string) (*client.Job, error) {
+	s := a.spec
+	upload := func(reference *string, kind spec.ArtifactKind, content io.ReaderAt) error {
+		uploaded, err := c.Upload(ctx, kind, content)
+		if *reference = uploaded.Digest; err != nil {
+			return fmt.Errorf("uploading the %v: %w", kind, err)
+		}
+		return nil
+	}
+	var err error
 	if a.graph != nil {
-		uploaded, err := c.Upload(ctx, spec.GraphArtifact, a.graph.WithoutAttributes().Encode())
-		if err != nil {
-			return nil, fmt.Errorf("uploading the graph: %w", err)
-		}
-		a.spec.Graph, a.graph = uploaded.Digest, nil // embedded workers need the memory
+		err = upload(&s.Graph, spec.GraphArtifact, a.graph.WithoutAttributes().Encode())
 	}
-	if a.weights != nil {
-		uploaded, err := c.Upload(ctx, spec.SurrogateArtifact, bytes.NewReader(a.weights))
-		if err != nil {
-			return nil, fmt.Errorf("uploading the surrogate: %w", err)
-		}
-		a.spec.Surrogate, a.weights = uploaded.Digest, nil
+	if err == nil && a.weights != nil {
+		err = upload(&s.Surrogate, spec.SurrogateArtifact, bytes.NewReader(a.weights))
 	}
-	job, err := c.SubmitOnce(ctx, key, a.spec)
+	if err == nil && a.model != nil {
+		err = upload(&s.Model, spec.ModelArtifact, bytes.NewReader(modelfile.Encode(a.model)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.weights, a.model = nil, nil; !a.results.wantReport() { // embedded workers need the memory
+		a.graph = nil
+	}
+	job, err := c.SubmitOnce(ctx, key, s)
 	return job, neitherFileNorUpload(err)
 }
 
-func (a *attack) follow(ctx context.Context, c *client.Client, job *client.Job) error {
+func (a *submission) follow(ctx context.Context, c *client.Client, job *client.Job) error {
 	info, err := awaitOverview(ctx, job, a.out)
 	if err != nil {
 		return err
@@ -184,5 +206,6 @@ func (a *attack) follow(ctx context.Context, c *client.Client, job *client.Job) 
 		}
 	}
 	info.Overview.Notes = append(a.notes, info.Overview.Notes...)
-	return streamResults(ctx, job, *info.Overview, a.out, &a.results, 0)
+	run := htmlreport.Run{Graph: a.graph, Name: filepath.Base(a.spec.Graph), Job: info, Command: commandLine(ctx)}
+	return streamResults(ctx, c, run, a.out, &a.results, 0)
 }

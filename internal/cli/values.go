@@ -29,6 +29,62 @@ func (c choice) String() string        { return c.value.String() }
 func (c choice) Set(text string) error { return c.value.UnmarshalText([]byte(text)) }
 func (c choice) Type() string          { return c.name }
 
+// A word is a flag whose value is checked by the code that uses it.
+type word[W ~string] struct {
+	value *W
+	name  string
+}
+
+func (w word[W]) String() string { return string(*w.value) }
+func (w word[W]) Type() string   { return w.name }
+
+func (w word[W]) Set(text string) error {
+	if *w.value = W(strings.ToLower(strings.TrimSpace(text))); *w.value == "" {
+		return errors.New("it is empty")
+	}
+	return nil
+}
+
+// choices reads several values with commas. A repeated flag adds to the list.
+type choices[E any, P interface {
+	*E
+	encoding.TextUnmarshaler
+}] struct {
+	list *[]E
+	name string
+}
+
+func (c choices[E, P]) String() string { return "" }
+func (c choices[E, P]) Type() string   { return c.name }
+
+func (c choices[E, P]) Set(text string) error {
+	for part := range strings.SplitSeq(text, ",") {
+		var value E
+		if err := P(&value).UnmarshalText([]byte(part)); err != nil {
+			return err
+		}
+		*c.list = append(*c.list, value)
+	}
+	return nil
+}
+
+// share is a number above 0 and up to 1, or a percentage. Zero stands for a flag that was not given.
+type share struct{ x *float64 }
+
+func (s share) String() string { return "" }
+func (s share) Type() string   { return "SHARE" }
+
+func (s share) Set(text string) (err error) {
+	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	if *s.x, err = strconv.ParseFloat(number, 64); percent {
+		*s.x /= 100
+	}
+	if err != nil || !(*s.x > 0 && *s.x <= 1) {
+		return errors.New("give a share above 0 and up to 1, such as 0.1 or 10%")
+	}
+	return nil
+}
+
 // byteSize reads 512MB or 8GiB.
 type byteSize struct{ bytes *int64 }
 

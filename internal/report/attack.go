@@ -12,19 +12,41 @@ import (
 
 func describeGraph(g spec.GraphInfo) string {
 	return strings.Join([]string{
-		count(g.Nodes, "node", "nodes"), count(g.Edges, "edge", "edges"), count(g.Features, "feature", "features"), count(g.Classes, "class", "classes"),
+		Count(g.Nodes, "node", "nodes"), Count(g.Edges, "edge", "edges"), Count(g.Features, "feature", "features"), Count(g.Classes, "class", "classes"),
 	}, ", ")
 }
 
 // Overview writes what a reader must know before the results.
 func Overview(w io.Writer, o spec.Overview) {
 	fmt.Fprintf(w, "Graph: %s.\n", describeGraph(o.Graph))
-	if a := o.Accuracy; a.Nodes > 0 {
-		fmt.Fprintf(w, "Surrogate: test accuracy %.3f on %s (most common class: %.3f).\n", a.Correct, count(a.Nodes, "node", "nodes"), a.Majority)
-	} else {
-		fmt.Fprintln(w, "Surrogate: accuracy unknown, as there is no labelled test node.")
+	fmt.Fprintf(w, "Surrogate: %s.\n", accuracy(o.Accuracy, false))
+	if o.Model != nil {
+		Model(w, *o.Model)
+	}
+	if a := o.Audit; a != nil {
+		fmt.Fprintf(w, "Audit: %s, each a training: %s x %s x %s x %s, for every target.\n", Count(o.Targets, "trial", "trials"),
+			Count(len(a.Methods), "method", "methods"), Count(len(a.Victims), "victim", "victims"), Count(a.Splits, "split", "splits"), Count(a.Retrains, "retraining", "retrainings"))
 	}
 	Notes(w, o.Notes)
+	if o.Model != nil && o.Audit == nil {
+		fmt.Fprintln(w, "The margins are the model's, with its weights fixed.")
+	}
+}
+
+// Model writes a model's layers and its clean accuracy.
+func Model(w io.Writer, m spec.ModelInfo) {
+	fmt.Fprintf(w, "Model: %s; %s.\n", m.Layers, accuracy(m.Accuracy, m.AllNodes))
+}
+
+func accuracy(a spec.Accuracy, allNodes bool) string {
+	switch nodes := Count(a.Nodes, "node", "nodes"); {
+	case a.Nodes == 0:
+		return "accuracy unknown, as there is no labelled test node"
+	case allNodes:
+		return fmt.Sprintf("accuracy %.3f on all %s with a label, as its split is unknown (most common class: %.3f)", a.Correct, nodes, a.Majority)
+	default:
+		return fmt.Sprintf("test accuracy %.3f on %s (most common class: %.3f)", a.Correct, nodes, a.Majority)
+	}
 }
 
 // Rows have fixed widths, so that each can be written as it arrives.
@@ -47,7 +69,7 @@ func Result(w io.Writer, r spec.Result) error {
 	const mostShown = 6
 	var words []string
 	for _, f := range shown[:min(len(shown), mostShown)] {
-		words = append(words, shorthand(f, r.Target))
+		words = append(words, Shorthand(f, r.Target))
 	}
 	if hidden := len(r.Flips) - len(words); hidden > 0 {
 		words = append(words, fmt.Sprintf("(%d more)", hidden))
@@ -60,7 +82,8 @@ func Result(w io.Writer, r spec.Result) error {
 	return err
 }
 
-func shorthand(f spec.Flip, target string) string {
+// Shorthand returns a flip of an attack on target as [Legend] explains it.
+func Shorthand(f spec.Flip, target string) string {
 	word := "-"
 	if f.Kind.Adds() {
 		word = "+"
@@ -79,7 +102,7 @@ const Legend = "+v adds an edge to node v and -v removes it; +[i] and -[i] flip 
 
 // Applied says how much of an attack went into a graph.
 func Applied(flips, targets int) string {
-	return fmt.Sprintf("Applied %s of %s.", count(flips, "flip", "flips"), count(targets, "target", "targets"))
+	return fmt.Sprintf("Applied %s of %s.", Count(flips, "flip", "flips"), Count(targets, "target", "targets"))
 }
 
 // A Tally sums results up, in constant memory. The zero Tally is empty.
@@ -106,7 +129,7 @@ func (t *Tally) Write(w io.Writer) {
 	if right := broken + survived + blocked; right == 0 {
 		fmt.Fprintln(w, "No target was classified correctly at first.")
 	} else {
-		fmt.Fprintf(w, "Broke %s of %s classified correctly at first (%.1f%%)", number(broken), count(right, "target", "targets"), 100*float64(broken)/float64(right))
+		fmt.Fprintf(w, "Broke %s of %s classified correctly at first (%.1f%%)", Number(broken), Count(right, "target", "targets"), 100*float64(broken)/float64(right))
 		if broken > 0 {
 			fmt.Fprintf(w, ", with %.2f flips on average", float64(t.flipsToBreak)/float64(broken))
 		}
@@ -118,12 +141,12 @@ func (t *Tally) Write(w io.Writer) {
 	}{
 		{survived, "Survived, which does not prove them robust"},
 		{t.untouched, "Of those, never attacked, as the budget was 0 or no allowed flip helps"},
-		{blocked, "Blocked, by the constraints or for want of attackers"},
+		{blocked, "Blocked, by the constraints or for want of attackers or labels"},
 		{t.byStatus[spec.AlreadyWrong], "Already wrong, and not counted"},
 		{t.byStatus[spec.Undecided], "Undecided, and not counted"},
 	} {
 		if line.count > 0 {
-			fmt.Fprintf(w, "%s: %s.\n", line.text, number(line.count))
+			fmt.Fprintf(w, "%s: %s.\n", line.text, Number(line.count))
 		}
 	}
 }

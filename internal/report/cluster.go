@@ -25,7 +25,7 @@ func Progress(job spec.Job) string {
 	if job.Overview == nil {
 		return "-"
 	}
-	return number(job.Done) + " of " + number(job.Overview.Targets)
+	return Number(job.Done) + " of " + Number(job.Overview.Targets)
 }
 
 // Remark says why a job waits or has failed, or returns "".
@@ -60,12 +60,15 @@ func Job(w io.Writer, job spec.Job) error {
 		{"job", job.ID},
 		{"state", strings.TrimSpace(job.State.String() + "  " + Remark(job))},
 		{"done", Progress(job)},
+		{"method", methods(s)},
+		{"model", cmp.Or(job.Model, "-")},
+		{"knowledge", fmt.Sprint(cmp.Or(s.Knowledge, 1))},
 		{"targets", s.Targets.String()},
 		{"budget", s.Budget.String()},
 		{"perturb", s.Perturb.String()},
 		{"only", s.Only.String()},
 		{"attackers", attackers(s)},
-		{"frozen", count(len(s.Frozen), "node", "nodes")},
+		{"frozen", Count(len(s.Frozen), "node", "nodes")},
 		{"target class", cmp.Or(s.TargetClass, "-")},
 		{"until misclassified", strconv.FormatBool(s.UntilMisclassified)},
 		{"cumulative", strconv.FormatBool(s.Cumulative)},
@@ -87,12 +90,20 @@ func Job(w io.Writer, job spec.Job) error {
 	return err
 }
 
+func methods(s *spec.Spec) string {
+	if s.Audit == nil {
+		return s.Method.String()
+	}
+	a := s.FullAudit()
+	return fmt.Sprintf("an audit of %v against %v, with %s and %s", a.Methods, a.Victims, Count(a.Splits, "split", "splits"), Count(a.Retrains, "retraining", "retrainings"))
+}
+
 func attackers(s *spec.Spec) string {
 	switch {
 	case s.Influencers > 0:
-		return count(s.Influencers, "influencer", "influencers")
+		return Count(s.Influencers, "influencer", "influencers")
 	case len(s.Attackers) > 0:
-		return count(len(s.Attackers), "named node", "named nodes")
+		return Count(len(s.Attackers), "named node", "named nodes")
 	default:
 		return "the target"
 	}

@@ -19,19 +19,19 @@ type GraphSummary struct {
 func Graph(w io.Writer, s GraphSummary) error {
 	split, homophily := "drawn by the seed", "unknown"
 	if s.Split != nil {
-		split = fmt.Sprintf("given: %s training, %s validation, %s test", number(s.Split.Train), number(s.Split.Validation), number(s.Split.Test))
+		split = fmt.Sprintf("given: %s training, %s validation, %s test", Number(s.Split.Train), Number(s.Split.Validation), Number(s.Split.Test))
 	}
 	if s.Homophily != nil {
 		homophily = fmt.Sprintf("%.3f of the edges stay inside a class", *s.Homophily)
 	}
 	rows := [][]string{
-		{"nodes", number(s.Nodes)},
-		{"edges", number(s.Edges)},
-		{"features", number(s.Features) + " (" + s.FeatureValues + ")"},
-		{"classes", number(s.Classes)},
-		{"degree", fmt.Sprintf("median %s, mean %.1f, largest %s", number(s.MedianDegree), 2*float64(s.Edges)/float64(s.Nodes), number(s.MaxDegree))},
-		{"isolated nodes", number(s.Isolated)},
-		{"unlabelled nodes", number(s.Unlabelled)},
+		{"nodes", Number(s.Nodes)},
+		{"edges", Number(s.Edges)},
+		{"features", Number(s.Features) + " (" + s.FeatureValues + ")"},
+		{"classes", Number(s.Classes)},
+		{"degree", fmt.Sprintf("median %s, mean %.1f, largest %s", Number(s.MedianDegree), 2*float64(s.Edges)/float64(s.Nodes), Number(s.MaxDegree))},
+		{"isolated nodes", Number(s.Isolated)},
+		{"unlabelled nodes", Number(s.Unlabelled)},
 		{"homophily", homophily},
 		{"split", split},
 	}
@@ -53,9 +53,9 @@ func Graph(w io.Writer, s GraphSummary) error {
 func (s *GraphSummary) degreeRows() [][]string {
 	rows := [][]string{nil, {"DEGREE", "NODES", "SHARE"}}
 	for _, r := range s.Degrees {
-		name := number(r.From)
+		name := Number(r.From)
 		if r.To > r.From {
-			name += "-" + number(r.To)
+			name += "-" + Number(r.To)
 		}
 		if r.Nodes > 0 {
 			rows = append(rows, s.shareRow(name, r.Nodes))
@@ -74,7 +74,7 @@ func (s *GraphSummary) classRows() [][]string {
 		rows = append(rows, s.shareRow(c.Class, c.Nodes))
 	}
 	if s.Classes > mostShown {
-		rows = append(rows, []string{fmt.Sprintf("and %s more, which --json lists", number(s.Classes-mostShown))})
+		rows = append(rows, []string{fmt.Sprintf("and %s more, which --json lists", Number(s.Classes-mostShown))})
 	}
 	return rows
 }
@@ -82,5 +82,5 @@ func (s *GraphSummary) classRows() [][]string {
 func (s *GraphSummary) shareRow(name string, nodes int) []string {
 	const fullBar = 40
 	share := float64(nodes) / float64(s.Nodes)
-	return []string{name, number(nodes), strings.TrimRight(fmt.Sprintf("%5.1f%%  %s", 100*share, strings.Repeat("#", int(max(0, min(share, 1))*fullBar+0.5))), " ")}
+	return []string{name, Number(nodes), strings.TrimRight(fmt.Sprintf("%5.1f%%  %s", 100*share, strings.Repeat("#", int(max(0, min(share, 1))*fullBar+0.5))), " ")}
 }

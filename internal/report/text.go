@@ -10,8 +10,6 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
-
-	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
 // Plain returns users' text in a form that cannot move a terminal's cursor or break a table.
@@ -23,13 +21,15 @@ func Plain(text string) string {
 	return text
 }
 
-func number(n int) string { return humanize.Comma(int64(n)) }
+// Number returns n with commas between its thousands.
+func Number(n int) string { return humanize.Comma(int64(n)) }
 
-func count(n int, one, many string) string {
+// Count returns n with its noun, such as "1 flip" or "1,200 flips".
+func Count(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
-	return number(n) + " " + many
+	return Number(n) + " " + many
 }
 
 // writeRows aligns the columns of a short table.
@@ -50,12 +50,3 @@ func Notes(w io.Writer, notes []string) {
 		fmt.Fprintln(w, "Note:", Plain(note))
 	}
 }
-
-// Number returns n with commas between its thousands.
-func Number(n int) string { return number(n) }
-
-// Count returns n with its noun, such as "1 flip" or "1,200 flips".
-func Count(n int, one, many string) string { return count(n, one, many) }
-
-// Shorthand returns a flip of an attack on target as [Legend] explains it.
-func Shorthand(f spec.Flip, target string) string { return shorthand(f, target) }

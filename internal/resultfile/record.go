@@ -25,6 +25,7 @@ type record struct {
 	Target scalar       `json:"target"`
 	Degree scalar       `json:"degree"`
 	Flips  []flipRecord `json:"flips"`
+	Trial  *struct{}    `json:"trial"`
 }
 
 type flipRecord struct {
@@ -56,6 +57,9 @@ func (s scalar) count(name string) (int, error) {
 }
 
 func (r record) attack() (a Attack, err error) {
+	if r.Trial != nil {
+		return a, errors.New("this is a trial of an audit, whose attacks do not belong in one graph; run 'attack' with its method and seed")
+	}
 	if r.Target == "" || r.Degree == "" || r.Flips == nil {
 		return a, errors.New("a result needs a target, a degree and flips")
 	}

@@ -48,7 +48,7 @@ func write(tb testing.TB, name string, results []spec.Result) string {
 	format, err := resultfile.FormatOf(name)
 	check(tb, err)
 	var file strings.Builder
-	w := format(&file)
+	w := format.Attack(&file)
 	for _, r := range results {
 		check(tb, w.Write(r))
 	}

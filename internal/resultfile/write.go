@@ -1,4 +1,4 @@
-// Package resultfile writes an attack's results as JSON Lines, CSV or Parquet, and reads their
+// Package resultfile writes a job's results as JSON Lines, CSV or Parquet, and reads an attack's
 // flips back. docs/results.md describes the files.
 package resultfile
 
@@ -19,21 +19,23 @@ type Writer interface {
 	Close() error
 }
 
-// A Format starts a file.
-type Format func(io.Writer) Writer
+// A Format starts a file for the results of an attack, or for the trials of an audit.
+type Format struct{ Attack, Audit func(io.Writer) Writer }
+
+var jsonLines = Format{Attack: newJSONWriter, Audit: newJSONWriter}
 
 var formats = map[string]Format{
-	".jsonl": newJSONWriter, ".json": newJSONWriter, ".ndjson": newJSONWriter,
-	".csv":     newCSVWriter,
-	".parquet": newParquetWriter,
+	".jsonl": jsonLines, ".json": jsonLines, ".ndjson": jsonLines,
+	".csv":     {Attack: newCSVWriter, Audit: newCSVTrialWriter},
+	".parquet": {Attack: newParquetWriter, Audit: newParquetTrialWriter},
 }
 
 // FormatOf returns the format that a path's extension asks for. Its error matches [spec.ErrInvalid].
 func FormatOf(path string) (Format, error) {
-	if format := formats[strings.ToLower(filepath.Ext(path))]; format != nil {
+	if format, known := formats[strings.ToLower(filepath.Ext(path))]; known {
 		return format, nil
 	}
-	return nil, spec.Invalidf("cannot write %s: a file of results must end in .jsonl, .csv or .parquet", path)
+	return Format{}, spec.Invalidf("cannot write %s: a file of results must end in .jsonl, .csv or .parquet", path)
 }
 
 const bufferBytes = 64 << 10
