@@ -103,11 +103,16 @@ func (l *layer) forward(t *nn.Tape, edges topology, x *nn.Var) *nn.Var {
 	if l.Kind == GAT {
 		return l.gather(t, edges, t.Product(x, l.weight, nil), l.bias)
 	}
+	return l.multiply(t, edges, l.gather(t, edges, x, nil), x)
+}
+
+// multiply ends a layer that has gathered x.
+func (l *layer) multiply(t *nn.Tape, edges topology, gathered, x *nn.Var) *nn.Var {
 	plus := l.bias
 	if l.root != nil {
 		plus = t.Product(edges.own(t, x, l.left), l.root, l.bias)
 	}
-	return t.Product(l.gather(t, edges, x, nil), l.weight, plus)
+	return t.Product(gathered, l.weight, plus)
 }
 
 func (l *layer) gather(t *nn.Tape, edges topology, x, plus *nn.Var) *nn.Var {

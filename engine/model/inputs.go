@@ -17,6 +17,8 @@ type inputs struct {
 	values  *nn.Var
 }
 
+func (in inputs) dense() bool { return in.pattern.Starts == nil }
+
 func (m *Model) loadInputs(o *graph.Overlay, nodes []int32) inputs {
 	g := o.Base()
 	if g.Features().Dense() {
@@ -64,7 +66,7 @@ func (in inputs) times(t *nn.Tape, w *nn.Var) *nn.Var {
 	switch {
 	case w == nil:
 		return nil
-	case in.pattern.Starts == nil:
+	case in.dense():
 		return t.Product(in.values, w, nil)
 	default:
 		return t.Propagate(in.pattern, in.values, w, nil)

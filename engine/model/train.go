@@ -69,7 +69,7 @@ func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, 
 		f field
 	)
 	f.grow(m, o, outputs)
-	in, adam, one := m.loadInputs(o, f.nodes), nn.NewAdam(r.Rate, r.WeightDecay, n.variables), nn.Vector([]float32{1})
+	begin, adam, one := n.firstLayer(&f, m.loadInputs(o, f.nodes)), nn.NewAdam(r.Rate, r.WeightDecay, n.variables), nn.Vector([]float32{1})
 	dropout := func(x *nn.Var) *nn.Var { return t.Dropout(x, r.Dropout, random.Uint32()) }
 	loss := func(logits *nn.Var, from, to int) *nn.Var {
 		return t.CrossEntropy(t.Rows(logits, from, to), labels[from:to])
@@ -78,7 +78,7 @@ func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, 
 	for epoch, lowest := 0, float32(math.Inf(1)); ctx.Err() == nil; epoch++ {
 		t.Reset()
 		// No dropout comes before this, so it serves both to judge the last step and to make the next.
-		hidden := n.begin(&t, &f, n.project(&t, in))
+		hidden := begin(&t)
 		keep := epoch == r.Epochs && len(validation) == 0
 		if epoch > 0 && len(validation) > 0 {
 			if now := loss(n.finish(&t, &f, hidden, nil), len(train), len(outputs)).Row(0)[0]; now < lowest {
@@ -95,6 +95,17 @@ func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, 
 		adam.Step()
 	}
 	return nil, ctx.Err()
+}
+
+// firstLayer returns [network.begin] for inputs that every epoch shares. Dense ones are gathered once
+// and for all; sparse ones would fill in.
+func (n *network) firstLayer(f *field, in inputs) func(*nn.Tape) *nn.Var {
+	l := &n.layers[0]
+	if !in.dense() || l.Kind == GAT {
+		return func(t *nn.Tape) *nn.Var { return n.begin(t, f, n.project(t, in)) }
+	}
+	gathered := l.gather(new(nn.Tape), f, in.values, nil)
+	return func(t *nn.Tape) *nn.Var { return n.activate(t, l.multiply(t, f, gathered, in.values), 0) }
 }
 
 func (n *network) checkTrained() error {

@@ -120,7 +120,7 @@ func BenchmarkTrain(b *testing.B) {
 		"cora_ml":  func(b *testing.B) *graph.Graph { return sharedGraph(b, "cora_ml") },
 		"polblogs": func(b *testing.B) *graph.Graph { return sharedGraph(b, "polblogs") },
 		"169k": func(b *testing.B) *graph.Graph {
-			return generated(b, generate.Shape{Nodes: 169_343, Edges: 1_140_000, Features: 128, Classes: 40, Homophily: 0.65})
+			return generated(b, generate.Shape{Nodes: 169_343, Edges: 1_140_000, Features: 128, Dense: true, Classes: 40, Homophily: 0.65})
 		},
 	} {
 		for _, kind := range []model.Kind{model.GCN, model.SGC, model.SAGE, model.GAT} {

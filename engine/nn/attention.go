@@ -1,6 +1,10 @@
 package nn
 
-import "github.com/graphsiege/graphsiege/engine/nn/internal/kernel"
+import (
+	"math"
+
+	"github.com/graphsiege/graphsiege/engine/nn/internal/kernel"
+)
 
 // attentionSlope is that of the leaky ReLU in graph attention.
 const attentionSlope = 0.2
@@ -19,7 +23,7 @@ func (t *Tape) Attend(p Pattern, scores *Var) *Var {
 	}
 	value := t.like(sums)
 	kernel.Gate(value.data, sums.data, sums.data, attentionSlope)
-	softmax(value, p.Rows(), func(r int) []float32 { return p.row(value, r) })
+	p.softmax(value)
 
 	return t.record(value, func(gradient Matrix) {
 		ofSums := t.Zeros(1, sums.Columns)
@@ -45,4 +49,28 @@ func (t *Tape) Attend(p Pattern, scores *Var) *Var {
 		}
 		t.pass(scores, back)
 	}, scores)
+}
+
+// softmax replaces each row's weights by their softmax.
+func (p Pattern) softmax(weights Matrix) {
+	for r := range p.Rows() {
+		scores, highest := p.row(weights, r), float32(math.Inf(-1))
+		for _, x := range scores {
+			highest = max(highest, x)
+		}
+		for e := range scores {
+			scores[e] -= highest
+		}
+	}
+	kernel.Exp(weights.data, weights.data)
+	clear(weights.data[weights.Columns:])
+	for r := range p.Rows() {
+		shares, sum := p.row(weights, r), float32(0)
+		for _, x := range shares {
+			sum += x
+		}
+		for e, scale := 0, 1/sum; e < len(shares); e++ {
+			shares[e] *= scale
+		}
+	}
 }

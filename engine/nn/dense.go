@@ -33,11 +33,16 @@ func (t *Tape) product(x, w Matrix, plus *Var) Matrix {
 	addend := t.addend(plus, dst)
 	parallel.For(x.Rows, rowsPerTask, func(from, to int) {
 		for i := from; i < to; i += rowsPerBlock {
-			block := kernel.Factor{Data: x.rows().From(i).Data, Rows: min(rowsPerBlock, to-i), Inner: x.Columns, RowStep: x.stride(), InnerStep: 1}
-			block.Multiply(dst.rows().From(i), addend.From(i), w.rows())
+			x.block(i, to).Multiply(dst.rows().From(i), addend.From(i), w.rows())
 		}
 	})
 	return dst
+}
+
+// block returns the rows from one on, up to a limit, that a kernel takes at a time.
+func (m Matrix) block(from, limit int) kernel.Factor {
+	to := min(from+rowsPerBlock, limit)
+	return kernel.Factor{Data: m.Slice(from, to).data, Rows: to - from, Inner: m.Columns, RowStep: m.stride(), InnerStep: 1, Next: m.Slice(min(to, m.Rows-1), m.Rows).data}
 }
 
 // transposedProduct returns xᵀ·y.
@@ -48,8 +53,7 @@ func (t *Tape) transposedProduct(x, y Matrix) Matrix {
 	parallel.For(x.Rows, rowsPerTask, func(from, to int) {
 		dst := sum(from / rowsPerTask).rows()
 		for i := from; i < to; i += rowsPerBlock {
-			block := kernel.Factor{Data: x.rows().From(i).Data, Rows: x.Columns, Inner: min(rowsPerBlock, to-i), RowStep: 1, InnerStep: x.stride()}
-			block.Multiply(dst, dst, y.rows().From(i))
+			x.block(i, to).Transposed().Multiply(dst, dst, y.rows().From(i))
 		}
 	})
 	for task := 1; task < tasks; task++ {
@@ -61,7 +65,7 @@ func (t *Tape) transposedProduct(x, y Matrix) Matrix {
 // ColumnSums returns the sum of the rows of x. It has no gradient.
 func (t *Tape) ColumnSums(x Matrix) Matrix {
 	sums := t.scratch(1, x.Columns)
-	kernel.Factor{Data: []float32{1}, Rows: 1, Inner: x.Rows}.Multiply(sums.rows(), t.addend(nil, sums), x.rows())
+	kernel.Factor{Data: []float32{1}, Rows: 1, Inner: x.Rows, Next: x.data}.Multiply(sums.rows(), t.addend(nil, sums), x.rows())
 	return sums
 }
 

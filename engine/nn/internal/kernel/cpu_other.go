@@ -8,7 +8,8 @@ const hasAVX2 = false
 var (
 	gatherAVX2                   func(byRow, plus, byColumn []float32, width, plusStep int, starts []int64, indices []int32, weights []float32)
 	scatterAVX2, dotsAVX2        func(byRow, byColumn []float32, width int, starts []int64, indices []int32, weights []float32)
-	multiply1AVX2, multiply2AVX2 func(dst, plus, a, b []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int)
+	multiply1AVX2, multiply2AVX2 func(dst, plus, a, b, next []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int)
+	lowerAVX2, normalizeAVX2     func(dst, x []float32, unpadded []int32, width, rows int)
 	mixAVX2, gateAVX2            func(dst, a, b, constants []float32)
 	dropAVX2                     func(dst, x []float32, constants []uint32)
 	expAVX2                      func(dst, x, constants []float32)

@@ -6,6 +6,14 @@ type Factor struct {
 	Data               []float32
 	Rows, Inner        int
 	RowStep, InnerStep int
+	// Next starts what the next call will read, which this one fetches from memory as it works.
+	Next []float32
+}
+
+// Transposed returns a with rows and columns exchanged.
+func (a Factor) Transposed() Factor {
+	a.Rows, a.Inner, a.RowStep, a.InnerStep = a.Inner, a.Rows, a.InnerStep, a.RowStep
+	return a
 }
 
 // tileRows is the number of rows whose sums the assembly keeps in registers.
@@ -23,9 +31,9 @@ func (a Factor) Multiply(dst, plus, b Rows) {
 			strip = multiply1AVX2
 		}
 		dst, plus, b := dst.fromColumn(j), plus.fromColumn(j), b.fromColumn(j)
-		strip(dst.Data, plus.Data, a.Data, b.Data, dst.Step, plus.Step, a.RowStep, a.InnerStep, b.Step, a.Inner, a.Rows/tileRows)
+		strip(dst.Data, plus.Data, a.Data, b.Data, a.Next, dst.Step, plus.Step, a.RowStep, a.InnerStep, b.Step, a.Inner, a.Rows/tileRows)
 		for i := a.Rows / tileRows * tileRows; i < a.Rows; i++ { // each as a tile of equal rows
-			strip(dst.From(i).Data, plus.From(i).Data, a.Data[i*a.RowStep:], b.Data, 0, 0, 0, a.InnerStep, b.Step, a.Inner, 1)
+			strip(dst.From(i).Data, plus.From(i).Data, a.Data[i*a.RowStep:], b.Data, a.Data, 0, 0, 0, a.InnerStep, b.Step, a.Inner, 1)
 		}
 	}
 }

@@ -20,6 +20,8 @@ func main() {
 	dots()
 	multiply(1)
 	multiply(2)
+	rowwise("lower", VMAXPS, broadcast, VSUBPS)
+	rowwise("normalize", VADDPS, func(Mem) reg.VecVirtual { return zeros() }, VDIVPS)
 	mix()
 	gate()
 	drop()
@@ -108,6 +110,34 @@ func storeAll(xs []reg.VecVirtual, at Mem) {
 func broadcast(m Mem) reg.VecVirtual {
 	x := YMM()
 	VBROADCASTSS(m, x)
+	return x
+}
+
+func zeros() reg.VecVirtual {
+	x := YMM()
+	VXORPS(x, x, x)
+	return x
+}
+
+// across calls the body with the offset of each vector in a row. Both count bytes.
+func across(width reg.Register, body func(offset reg.Register)) {
+	k := GP64()
+	XORQ(k, k)
+	while(k, width, func() {
+		body(k)
+		ADDQ(U8(vectorBytes), k)
+	})
+}
+
+// fold leaves the sum or the maximum of x's lanes in every lane.
+func fold(op func(...Op), x reg.VecVirtual) reg.VecVirtual {
+	other := YMM()
+	VPERM2F128(U8(1), x, x, other)
+	op(other, x, x)
+	for _, swap := range []U8{0b01001110, 0b10110001} {
+		VPERMILPS(swap, x, other)
+		op(other, x, x)
+	}
 	return x
 }
 
@@ -206,21 +236,11 @@ func dots() {
 		XORQ(zero, zero)
 		w.rows(zero, func(own Mem, entries func(func(weight, other Mem))) {
 			entries(func(weight, other Mem) {
-				sum, k := YMM(), GP64()
-				VXORPS(sum, sum, sum)
-				XORQ(k, k)
-				while(k, w.width, func() {
+				sum := zeros()
+				across(w.width, func(k reg.Register) {
 					VADDPS(apply(VMULPS, load(own.Idx(k, 1)), other.Idx(k, 1)), sum, sum)
-					ADDQ(U8(vectorBytes), k)
 				})
-				half := XMM()
-				VEXTRACTF128(U8(1), sum, half)
-				VADDPS(half, sum.AsX(), sum.AsX())
-				for _, swap := range []U8{0b01001110, 0b10110001} {
-					VPERMILPS(swap, sum.AsX(), half)
-					VADDPS(half, sum.AsX(), sum.AsX())
-				}
-				VMOVSS(sum.AsX(), weight)
+				VMOVSS(fold(VADDPS, sum).AsX(), weight)
 			})
 		})
 	})
@@ -228,9 +248,9 @@ func dots() {
 
 // multiply keeps a tile of four rows by so many vectors in registers.
 func multiply(vectors int) {
-	const parameters = "dst, plus, a, b []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int"
+	const parameters = "dst, plus, a, b, next []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int"
 	function(fmt.Sprint("multiply", vectors), parameters, func() {
-		dst, plus, tile := base("dst"), base("plus"), base("a")
+		dst, plus, tile, next := base("dst"), base("plus"), base("a"), base("next")
 		rowStep, innerStep, bStep, threeRows := bytes("rowStep"), bytes("innerStep"), bytes("bStep"), GP64()
 		LEAQ(Mem{Base: rowStep, Index: rowStep, Scale: 2}, threeRows)
 		times("tiles", func() {
@@ -248,6 +268,8 @@ func multiply(vectors int) {
 						VADDPS(apply(VMULPS, scale, row[j]), sum, sum)
 					}
 				}
+				PREFETCHT0(Mem{Base: next})
+				ADDQ(U8(4*len(sums)), next) // as fast as a is read
 				ADDQ(innerStep, a.Base)
 				ADDQ(bStep, b)
 			})
@@ -256,6 +278,27 @@ func multiply(vectors int) {
 				ADDQ(bytes("dstStep"), dst)
 			}
 			LEAQ(Mem{Base: tile, Index: rowStep, Scale: 4}, tile)
+		})
+	})
+}
+
+// rowwise folds each row, but for its padding, and remakes each entry from itself and the fold.
+func rowwise(name string, op func(...Op), neutral func(row Mem) reg.VecVirtual, remake func(...Op)) {
+	function(name, "dst, x []float32, unpadded []int32, width, rows int", func() {
+		dst, x, unpadded, width := Mem{Base: base("dst")}, Mem{Base: base("x")}, Mem{Base: base("unpadded")}, bytes("width")
+		times("rows", func() {
+			blank, folded := neutral(x), neutral(x)
+			across(width, func(k reg.Register) {
+				entries := YMM()
+				VBLENDVPS(load(unpadded.Idx(k, 1)), x.Idx(k, 1), blank, entries)
+				op(entries, folded, folded)
+			})
+			fold(op, folded)
+			across(width, func(k reg.Register) {
+				VMOVUPS(apply(VANDPS, apply(remake, load(x.Idx(k, 1)), folded), unpadded.Idx(k, 1)), dst.Idx(k, 1))
+			})
+			ADDQ(width, dst.Base)
+			ADDQ(width, x.Base)
 		})
 	})
 }

@@ -28,3 +28,11 @@ func addScaled(dst []float32, scale float32, row []float32) {
 		dst[k] += float32(scale * x)
 	}
 }
+
+// lanes holds a sum for each lane of a vector.
+type lanes [Lanes]float32
+
+// total adds in the order of the assembly.
+func (l *lanes) total() float32 {
+	return ((l[0] + l[4]) + (l[2] + l[6])) + ((l[1] + l[5]) + (l[3] + l[7]))
+}

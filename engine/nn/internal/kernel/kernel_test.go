@@ -89,6 +89,11 @@ func TestEntrywiseTwins(t *testing.T) {
 		checkTwins(t, random, n, func(out []float32) { Exp(out, wide) }, func(out []float32) { exp(out, wide) })
 		checkTwins(t, random, n, func(out []float32) { Drop(out, x, 0.75, 9) }, func(out []float32) { drop(out, x, 4, 1<<30, 9) })
 
+		for _, columns := range []int{1, 7, 8, 33, 40} {
+			width := (columns + Lanes - 1) / Lanes * Lanes
+			checkTwins(t, random, n/width*width, func(out []float32) { Softmax(out, wide, width, columns) }, func(out []float32) { softmax(out, wide, width, columns) })
+		}
+
 		step := AdamStep{Decay: 5e-4, MeanKeep: 0.9, MeanGain: 0.1, SquareKeep: 0.999, SquareGain: 0.001, Rate: 0.01, Epsilon: 1e-8}
 		adam := func(apply func(weights, gradient, mean, square []float32)) func([]float32) {
 			return func(out []float32) {

@@ -673,16 +673,16 @@ loop33:
 	JL      loop33
 
 end33:
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VPERMILPS    $0x4e, X0, X1
-	VADDPS       X1, X0, X0
-	VPERMILPS    $0xb1, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, (DX)(R9*4)
-	INCQ         R9
-	CMPQ         R9, (BX)
-	JL           loop32
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, (DX)(R9*4)
+	INCQ       R9
+	CMPQ       R9, (BX)
+	JL         loop32
 
 end32:
 	ADDQ AX, SI
@@ -693,196 +693,320 @@ end31:
 	VZEROUPPER
 	RET
 
-// func multiply1AVX2(dst []float32, plus []float32, a []float32, b []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
-// Requires: AVX
-TEXT ·multiply1AVX2(SB), NOSPLIT, $0-152
+// func multiply1AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+// Requires: AVX, MMX+
+TEXT ·multiply1AVX2(SB), NOSPLIT, $0-176
 	MOVQ dst_base+0(FP), AX
 	MOVQ plus_base+24(FP), CX
 	MOVQ a_base+48(FP), DX
-	MOVQ rowStep+112(FP), BX
-	SHLQ $0x02, BX
-	MOVQ innerStep+120(FP), SI
+	MOVQ next_base+96(FP), BX
+	MOVQ rowStep+136(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStep+128(FP), DI
+	MOVQ innerStep+144(FP), DI
 	SHLQ $0x02, DI
-	LEAQ (BX)(BX*2), R8
-	MOVQ tiles+144(FP), R9
-	NEGQ R9
-	CMPQ R9, $0x00
+	MOVQ bStep+152(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (SI)(SI*2), R9
+	MOVQ tiles+168(FP), R10
+	NEGQ R10
+	CMPQ R10, $0x00
 	JGE  end34
 
 loop34:
 	VMOVUPS (CX), Y0
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
 	VMOVUPS (CX), Y1
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
 	VMOVUPS (CX), Y2
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
 	VMOVUPS (CX), Y3
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
-	MOVQ    DX, R10
-	MOVQ    b_base+72(FP), R11
-	MOVQ    inner+136(FP), R12
-	NEGQ    R12
-	CMPQ    R12, $0x00
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	MOVQ    DX, R11
+	MOVQ    b_base+72(FP), R12
+	MOVQ    inner+160(FP), R13
+	NEGQ    R13
+	CMPQ    R13, $0x00
 	JGE     end35
 
 loop35:
-	VMOVUPS      (R11), Y4
-	VBROADCASTSS (R10), Y5
+	VMOVUPS      (R12), Y4
+	VBROADCASTSS (R11), Y5
 	VMULPS       Y4, Y5, Y5
 	VADDPS       Y5, Y0, Y0
-	VBROADCASTSS (R10)(BX*1), Y5
+	VBROADCASTSS (R11)(SI*1), Y5
 	VMULPS       Y4, Y5, Y5
 	VADDPS       Y5, Y1, Y1
-	VBROADCASTSS (R10)(BX*2), Y5
+	VBROADCASTSS (R11)(SI*2), Y5
 	VMULPS       Y4, Y5, Y5
 	VADDPS       Y5, Y2, Y2
-	VBROADCASTSS (R10)(R8*1), Y5
+	VBROADCASTSS (R11)(R9*1), Y5
 	VMULPS       Y4, Y5, Y4
 	VADDPS       Y4, Y3, Y3
-	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	ADDQ         $0x10, BX
 	ADDQ         DI, R11
-	INCQ         R12
-	CMPQ         R12, $0x00
+	ADDQ         R8, R12
+	INCQ         R13
+	CMPQ         R13, $0x00
 	JL           loop35
 
 end35:
 	VMOVUPS Y0, (AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
 	VMOVUPS Y1, (AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
 	VMOVUPS Y2, (AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
 	VMOVUPS Y3, (AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
-	LEAQ    (DX)(BX*4), DX
-	INCQ    R9
-	CMPQ    R9, $0x00
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	LEAQ    (DX)(SI*4), DX
+	INCQ    R10
+	CMPQ    R10, $0x00
 	JL      loop34
 
 end34:
 	VZEROUPPER
 	RET
 
-// func multiply2AVX2(dst []float32, plus []float32, a []float32, b []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
-// Requires: AVX
-TEXT ·multiply2AVX2(SB), NOSPLIT, $0-152
+// func multiply2AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+// Requires: AVX, MMX+
+TEXT ·multiply2AVX2(SB), NOSPLIT, $0-176
 	MOVQ dst_base+0(FP), AX
 	MOVQ plus_base+24(FP), CX
 	MOVQ a_base+48(FP), DX
-	MOVQ rowStep+112(FP), BX
-	SHLQ $0x02, BX
-	MOVQ innerStep+120(FP), SI
+	MOVQ next_base+96(FP), BX
+	MOVQ rowStep+136(FP), SI
 	SHLQ $0x02, SI
-	MOVQ bStep+128(FP), DI
+	MOVQ innerStep+144(FP), DI
 	SHLQ $0x02, DI
-	LEAQ (BX)(BX*2), R8
-	MOVQ tiles+144(FP), R9
-	NEGQ R9
-	CMPQ R9, $0x00
+	MOVQ bStep+152(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (SI)(SI*2), R9
+	MOVQ tiles+168(FP), R10
+	NEGQ R10
+	CMPQ R10, $0x00
 	JGE  end36
 
 loop36:
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
 	VMOVUPS (CX), Y2
 	VMOVUPS 32(CX), Y3
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
 	VMOVUPS (CX), Y4
 	VMOVUPS 32(CX), Y5
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
-	MOVQ    plusStep+104(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, CX
-	MOVQ    DX, R10
-	MOVQ    b_base+72(FP), R11
-	MOVQ    inner+136(FP), R12
-	NEGQ    R12
-	CMPQ    R12, $0x00
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	MOVQ    DX, R11
+	MOVQ    b_base+72(FP), R12
+	MOVQ    inner+160(FP), R13
+	NEGQ    R13
+	CMPQ    R13, $0x00
 	JGE     end37
 
 loop37:
-	VMOVUPS      (R11), Y8
-	VMOVUPS      32(R11), Y9
-	VBROADCASTSS (R10), Y10
+	VMOVUPS      (R12), Y8
+	VMOVUPS      32(R12), Y9
+	VBROADCASTSS (R11), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y0, Y0
 	VMULPS       Y9, Y10, Y10
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS (R10)(BX*1), Y10
+	VBROADCASTSS (R11)(SI*1), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y2, Y2
 	VMULPS       Y9, Y10, Y10
 	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS (R10)(BX*2), Y10
+	VBROADCASTSS (R11)(SI*2), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y4, Y4
 	VMULPS       Y9, Y10, Y10
 	VADDPS       Y10, Y5, Y5
-	VBROADCASTSS (R10)(R8*1), Y10
+	VBROADCASTSS (R11)(R9*1), Y10
 	VMULPS       Y8, Y10, Y8
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y9, Y10, Y8
 	VADDPS       Y8, Y7, Y7
-	ADDQ         SI, R10
+	PREFETCHT0   (BX)
+	ADDQ         $0x10, BX
 	ADDQ         DI, R11
-	INCQ         R12
-	CMPQ         R12, $0x00
+	ADDQ         R8, R12
+	INCQ         R13
+	CMPQ         R13, $0x00
 	JL           loop37
 
 end37:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
 	VMOVUPS Y2, (AX)
 	VMOVUPS Y3, 32(AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
 	VMOVUPS Y4, (AX)
 	VMOVUPS Y5, 32(AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
 	VMOVUPS Y6, (AX)
 	VMOVUPS Y7, 32(AX)
-	MOVQ    dstStep+96(FP), R10
-	SHLQ    $0x02, R10
-	ADDQ    R10, AX
-	LEAQ    (DX)(BX*4), DX
-	INCQ    R9
-	CMPQ    R9, $0x00
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	LEAQ    (DX)(SI*4), DX
+	INCQ    R10
+	CMPQ    R10, $0x00
 	JL      loop36
 
 end36:
+	VZEROUPPER
+	RET
+
+// func lowerAVX2(dst []float32, x []float32, unpadded []int32, width int, rows int)
+// Requires: AVX
+TEXT ·lowerAVX2(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ unpadded_base+48(FP), DX
+	MOVQ width+72(FP), BX
+	SHLQ $0x02, BX
+	MOVQ rows+80(FP), SI
+	NEGQ SI
+	CMPQ SI, $0x00
+	JGE  end38
+
+loop38:
+	VBROADCASTSS (CX), Y0
+	VBROADCASTSS (CX), Y1
+	XORQ         DI, DI
+	CMPQ         DI, BX
+	JGE          end39
+
+loop39:
+	VMOVUPS   (DX)(DI*1), Y2
+	VBLENDVPS Y2, (CX)(DI*1), Y0, Y2
+	VMAXPS    Y2, Y1, Y1
+	ADDQ      $0x20, DI
+	CMPQ      DI, BX
+	JL        loop39
+
+end39:
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VMAXPS     Y0, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y0
+	VMAXPS     Y0, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VMAXPS     Y0, Y1, Y1
+	XORQ       DI, DI
+	CMPQ       DI, BX
+	JGE        end40
+
+loop40:
+	VMOVUPS (CX)(DI*1), Y0
+	VSUBPS  Y1, Y0, Y0
+	VANDPS  (DX)(DI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(DI*1)
+	ADDQ    $0x20, DI
+	CMPQ    DI, BX
+	JL      loop40
+
+end40:
+	ADDQ BX, AX
+	ADDQ BX, CX
+	INCQ SI
+	CMPQ SI, $0x00
+	JL   loop38
+
+end38:
+	VZEROUPPER
+	RET
+
+// func normalizeAVX2(dst []float32, x []float32, unpadded []int32, width int, rows int)
+// Requires: AVX
+TEXT ·normalizeAVX2(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ unpadded_base+48(FP), DX
+	MOVQ width+72(FP), BX
+	SHLQ $0x02, BX
+	MOVQ rows+80(FP), SI
+	NEGQ SI
+	CMPQ SI, $0x00
+	JGE  end41
+
+loop41:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	XORQ   DI, DI
+	CMPQ   DI, BX
+	JGE    end42
+
+loop42:
+	VMOVUPS   (DX)(DI*1), Y2
+	VBLENDVPS Y2, (CX)(DI*1), Y0, Y2
+	VADDPS    Y2, Y1, Y1
+	ADDQ      $0x20, DI
+	CMPQ      DI, BX
+	JL        loop42
+
+end42:
+	VPERM2F128 $0x01, Y1, Y1, Y0
+	VADDPS     Y0, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y0
+	VADDPS     Y0, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y0
+	VADDPS     Y0, Y1, Y1
+	XORQ       DI, DI
+	CMPQ       DI, BX
+	JGE        end43
+
+loop43:
+	VMOVUPS (CX)(DI*1), Y0
+	VDIVPS  Y1, Y0, Y0
+	VANDPS  (DX)(DI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(DI*1)
+	ADDQ    $0x20, DI
+	CMPQ    DI, BX
+	JL      loop43
+
+end43:
+	ADDQ BX, AX
+	ADDQ BX, CX
+	INCQ SI
+	CMPQ SI, $0x00
+	JL   loop41
+
+end41:
 	VZEROUPPER
 	RET
 
@@ -896,9 +1020,9 @@ TEXT ·mixAVX2(SB), NOSPLIT, $0-96
 	MOVQ a_base+24(FP), SI
 	MOVQ b_base+48(FP), DI
 	CMPQ AX, DX
-	JGE  end38
+	JGE  end44
 
-loop38:
+loop44:
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
 	VMULPS       (SI)(AX*4), Y0, Y0
@@ -907,9 +1031,9 @@ loop38:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop38
+	JL           loop44
 
-end38:
+end44:
 	VZEROUPPER
 	RET
 
@@ -923,9 +1047,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-96
 	MOVQ a_base+24(FP), SI
 	MOVQ b_base+48(FP), DI
 	CMPQ AX, DX
-	JGE  end39
+	JGE  end45
 
-loop39:
+loop45:
 	VMOVUPS      (SI)(AX*4), Y0
 	VBROADCASTSS (BX), Y1
 	VCMPPS       $0x11, (DI)(AX*4), Y1, Y1
@@ -935,9 +1059,9 @@ loop39:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop39
+	JL           loop45
 
-end39:
+end45:
 	VZEROUPPER
 	RET
 
@@ -952,9 +1076,9 @@ TEXT ·dropAVX2(SB), NOSPLIT, $0-72
 	XORQ    AX, AX
 	MOVQ    x_base+24(FP), SI
 	CMPQ    AX, DX
-	JGE     end40
+	JGE     end46
 
-loop40:
+loop46:
 	VPSRLD       $0x10, Y0, Y1
 	VXORPS       Y1, Y0, Y1
 	VBROADCASTSS 36(BX), Y2
@@ -973,9 +1097,9 @@ loop40:
 	VMOVUPS      Y1, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop40
+	JL           loop46
 
-end40:
+end46:
 	VZEROUPPER
 	RET
 
@@ -988,9 +1112,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-72
 	XORQ AX, AX
 	MOVQ x_base+24(FP), SI
 	CMPQ AX, DX
-	JGE  end41
+	JGE  end47
 
-loop41:
+loop47:
 	VBROADCASTSS 4(BX), Y0
 	VBROADCASTSS (BX), Y1
 	VMAXPS       (SI)(AX*4), Y1, Y1
@@ -1034,9 +1158,9 @@ loop41:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop41
+	JL           loop47
 
-end41:
+end47:
 	VZEROUPPER
 	RET
 
@@ -1052,9 +1176,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-120
 	MOVQ mean_base+48(FP), R8
 	MOVQ square_base+72(FP), R9
 	CMPQ AX, DX
-	JGE  end42
+	JGE  end48
 
-loop42:
+loop48:
 	VMOVUPS      (SI)(AX*4), Y0
 	VBROADCASTSS (BX), Y1
 	VMULPS       Y0, Y1, Y1
@@ -1082,8 +1206,8 @@ loop42:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop42
+	JL           loop48
 
-end42:
+end48:
 	VZEROUPPER
 	RET

@@ -59,11 +59,11 @@ func (s Entries) dots(byRow, byColumn Rows) {
 	for r := range s.rows() {
 		a := byRow.row(r, byRow.Step)
 		for e := s.Starts[r]; e < s.Starts[r+1]; e++ {
-			var lane [Lanes]float32
+			var sums lanes
 			for k, x := range byColumn.row(int(s.Indices[e]), len(a)) {
-				lane[k%Lanes] += float32(a[k] * x)
+				sums[k%Lanes] += float32(a[k] * x)
 			}
-			s.Weights[e] = ((lane[0] + lane[4]) + (lane[2] + lane[6])) + ((lane[1] + lane[5]) + (lane[3] + lane[7]))
+			s.Weights[e] = sums.total()
 		}
 	}
 }
