@@ -1,6 +1,6 @@
 # Building and testing need only Go and make. Linting and generating also need buf and golangci-lint.
 
-.PHONY: build demo test race bench lint generate check-generated
+.PHONY: build demo test race bench paper lint generate check-generated
 
 build:
 	CGO_ENABLED=0 go build -o bin/graphsiege ./cmd/graphsiege
@@ -17,6 +17,14 @@ race:
 
 bench:
 	go test -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 3x -timeout 1h ./test/bench
+
+# Table 3 of the Nettack paper. GRAPHS is a folder with cora_ml.npz, citeseer.npz and polblogs.npz.
+GRAPHS ?= ../shared/data/graphs
+PAPER = --largest-component --methods nettack,fga,rnd,nettack-in --splits 5 --retrains 10
+paper: build
+	bin/graphsiege audit $(GRAPHS)/cora_ml.npz $(PAPER) --binarize --perturb both
+	bin/graphsiege audit $(GRAPHS)/citeseer.npz $(PAPER) --perturb both
+	bin/graphsiege audit $(GRAPHS)/polblogs.npz $(PAPER)
 
 lint:
 	go vet ./...

@@ -11,9 +11,10 @@ import (
 // A field is the part of a graph on which some nodes' logits depend. Its nodes are in the order of
 // their distance from those outputs, so each hop of a forward pass keeps a prefix of the rows.
 type field struct {
-	nodes  []int32
-	within []int   // for each distance, the number of nodes that are no further
-	place  []int32 // for each node of the graph, its position from 1, or zero
+	nodes    []int32
+	within   []int   // for each distance, the number of nodes that are no further
+	from, to int     // the outputs that are wanted
+	place    []int32 // for each node of the graph, its position from 1, or zero
 	// pattern has a row for each node but the furthest, with the node itself and then its neighbours.
 	pattern                nn.Pattern
 	roots, gcnAll, meanAll []float32 // the memory of the weights
@@ -32,7 +33,7 @@ func (f *field) grow(m *Model, o *graph.Overlay, outputs []int32) {
 	for i, v := range outputs {
 		f.place[v] = int32(i) + 1
 	}
-	f.within = append(f.within[:0], len(outputs))
+	f.within, f.from, f.to = append(f.within[:0], len(outputs)), 0, len(outputs)
 	starts, indices := append(f.pattern.Starts[:0], 0), f.pattern.Indices[:0]
 	for range m.hops() {
 		for _, v := range f.nodes[len(starts)-1:] {
@@ -91,9 +92,24 @@ func (f *field) weighEqually() {
 	f.means = nn.Constant(nn.Vector(f.meanAll))
 }
 
+// rows returns the range of the nodes that are needed when so many hops are left.
+func (f *field) rows(left int) (from, to int) {
+	if left == 0 {
+		return f.from, f.to
+	}
+	return 0, f.within[left]
+}
+
+// narrowed returns a view of f for a range of its outputs.
+func (f *field) narrowed(from, to int) *field {
+	view := *f
+	view.from, view.to = from, to
+	return &view
+}
+
 // hop returns the pattern of the hop after which so many are left.
 func (f *field) hop(left int) nn.Pattern {
-	p := f.pattern.Slice(0, f.within[left])
+	p := f.pattern.Slice(f.rows(left))
 	p.Columns = f.within[left+1]
 	return p
 }
@@ -110,4 +126,7 @@ func (f *field) attended(t *nn.Tape, x, scores *nn.Var, left int) *nn.Var {
 	return t.Propagate(f.hop(left), t.Attend(f.hop(left), scores), x, nil)
 }
 
-func (f *field) own(t *nn.Tape, x *nn.Var, left int) *nn.Var { return t.Rows(x, 0, f.within[left]) }
+func (f *field) own(t *nn.Tape, x *nn.Var, left int) *nn.Var {
+	from, to := f.rows(left)
+	return t.Rows(x, from, to)
+}

@@ -71,8 +71,11 @@ func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, 
 	f.grow(m, o, outputs)
 	begin, adam, one := n.firstLayer(&f, m.loadInputs(o, f.nodes)), nn.NewAdam(r.Rate, r.WeightDecay, n.variables), nn.Vector([]float32{1})
 	dropout := func(x *nn.Var) *nn.Var { return t.Dropout(x, r.Dropout, random.Uint32()) }
-	loss := func(logits *nn.Var, from, to int) *nn.Var {
-		return t.CrossEntropy(t.Rows(logits, from, to), labels[from:to])
+	loss := func(hidden *nn.Var, from, to int, dropout func(*nn.Var) *nn.Var) *nn.Var {
+		if n.layers[0].left == 0 { // no later hop narrows it
+			hidden = t.Rows(hidden, from, to)
+		}
+		return t.CrossEntropy(n.finish(&t, f.narrowed(from, to), hidden, dropout), labels[from:to])
 	}
 
 	for epoch, lowest := 0, float32(math.Inf(1)); ctx.Err() == nil; epoch++ {
@@ -81,7 +84,7 @@ func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, 
 		hidden := begin(&t)
 		keep := epoch == r.Epochs && len(validation) == 0
 		if epoch > 0 && len(validation) > 0 {
-			if now := loss(n.finish(&t, &f, hidden, nil), len(train), len(outputs)).Row(0)[0]; now < lowest {
+			if now := loss(hidden, len(train), len(outputs), nil).Row(0)[0]; now < lowest {
 				keep, lowest = true, now
 			}
 		}
@@ -91,7 +94,7 @@ func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, 
 		if epoch == r.Epochs {
 			return best, n.checkTrained()
 		}
-		t.Backward(loss(n.finish(&t, &f, hidden, dropout), 0, len(train)), one)
+		t.Backward(loss(hidden, 0, len(train), dropout), one)
 		adam.Step()
 	}
 	return nil, ctx.Err()

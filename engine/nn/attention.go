@@ -9,14 +9,14 @@ import (
 // attentionSlope is that of the leaky ReLU in graph attention.
 const attentionSlope = 0.2
 
-// Attend returns weights for a pattern whose row r and column r are one node. Entry (r, c) scores
-// leakyReLU(scores[c][0] + scores[r][1]), and each row's weights are the softmax of its scores.
+// Attend returns weights for a pattern whose row r, before any slicing, and column r are one node.
+// Entry (r, c) scores leakyReLU(scores[c][0] + scores[r][1]), and a row's weights are their softmax.
 func (t *Tape) Attend(p Pattern, scores *Var) *Var {
-	mustFit(scores.Columns == 2 && max(p.Rows(), p.Columns) <= scores.Rows)
+	mustFit(scores.Columns == 2 && max(p.first+p.Rows(), p.Columns) <= scores.Rows)
 	const step = kernel.Lanes
 	sums := t.Zeros(1, int(p.Starts[p.Rows()]))
 	for r := range p.Rows() {
-		own := scores.data[r*step+1]
+		own := scores.data[(p.first+r)*step+1]
 		for e := p.Starts[r]; e < p.Starts[r+1]; e++ {
 			sums.data[e] = scores.data[int(p.Indices[e])*step] + own
 		}
@@ -45,7 +45,7 @@ func (t *Tape) Attend(p Pattern, scores *Var) *Var {
 				back.data[int(p.Indices[e])*step] += ofSums.data[e]
 				own += ofSums.data[e]
 			}
-			back.data[r*step+1] = own
+			back.data[(p.first+r)*step+1] = own
 		}
 		t.pass(scores, back)
 	}, scores)

@@ -37,6 +37,7 @@ var operations = map[string]struct {
 	"Propagate a slice": {[]shape{{1, 9}, {6, 3}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.Propagate(pattern.Slice(2, 4), x[0], x[1], nil) }},
 	"Degrees":           {[]shape{{1, 9}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.Degrees(pattern, x[0]) }},
 	"Attend":            {[]shape{{6, 2}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.Attend(pattern, x[0]) }},
+	"Attend a slice":    {[]shape{{6, 2}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.Attend(pattern.Slice(2, 4), x[0]) }},
 	"Add":               {[]shape{{3, 9}, {1, 9}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.Add(x[0], x[1]) }},
 	"Mix":               {[]shape{{3, 9}, {3, 9}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.Mix(0.5, x[0], -2, x[1]) }},
 	"ReLU":              {[]shape{{3, 9}}, func(t *nn.Tape, x []*nn.Var) *nn.Var { return t.ReLU(x[0], 0.1) }},

@@ -12,6 +12,7 @@ type Pattern struct {
 	Columns int
 	Starts  []int64
 	Indices []int32
+	first   int // the number of row 0 before any slicing
 }
 
 // Rows returns the number of rows.
@@ -19,7 +20,7 @@ func (p Pattern) Rows() int { return len(p.Starts) - 1 }
 
 // Slice returns the rows from one up to another. Their entries keep their numbers.
 func (p Pattern) Slice(from, to int) Pattern {
-	p.Starts = p.Starts[from : to+1]
+	p.Starts, p.first = p.Starts[from:to+1], p.first+from
 	return p
 }
 

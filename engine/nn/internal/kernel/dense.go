@@ -26,9 +26,11 @@ func (a Factor) Multiply(dst, plus, b Rows) {
 		return
 	}
 	for j := 0; j < b.Step; j += 2 * Lanes {
-		strip := multiply2AVX2
+		strip := multiply16AVX2
 		if b.Step-j == Lanes {
-			strip = multiply1AVX2
+			strip = multiply8AVX2
+		} else if hasAVX512 {
+			strip = multiply16AVX512
 		}
 		dst, plus, b := dst.fromColumn(j), plus.fromColumn(j), b.fromColumn(j)
 		strip(dst.Data, plus.Data, a.Data, b.Data, a.Next, dst.Step, plus.Step, a.RowStep, a.InnerStep, b.Step, a.Inner, a.Rows/tileRows)

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// Gen writes the AVX2 kernels of package kernel. Their Go twins say what they compute.
+// Gen writes the assembly of package kernel. Their Go twins say what they compute.
 package main
 
 import (
@@ -13,15 +13,28 @@ import (
 
 const vectorBytes = 32
 
+// A strip is so many registers of one size, which hold some columns of a row.
+type strip struct{ registers, bytes int }
+
+func (s strip) width() int { return s.registers * s.bytes }
+
+func (s strip) register() reg.VecVirtual {
+	if s.bytes > vectorBytes {
+		return ZMM()
+	}
+	return YMM()
+}
+
 func main() {
 	ConstraintExpr("!purego")
 	gather()
 	scatter()
 	dots()
-	multiply(1)
-	multiply(2)
-	rowwise("lower", VMAXPS, broadcast, VSUBPS)
-	rowwise("normalize", VADDPS, func(Mem) reg.VecVirtual { return zeros() }, VDIVPS)
+	multiply("multiply8AVX2", strip{1, 32})
+	multiply("multiply16AVX2", strip{2, 32})
+	multiply("multiply16AVX512", strip{1, 64})
+	rowwise("lowerAVX2", VMAXPS, broadcast, VSUBPS)
+	rowwise("normalizeAVX2", VADDPS, func(Mem) reg.VecVirtual { return zeros() }, VDIVPS)
 	mix()
 	gate()
 	drop()
@@ -32,7 +45,7 @@ func main() {
 
 // function writes a kernel around its body.
 func function(name, parameters string, body func()) {
-	TEXT(name+"AVX2", NOSPLIT, "func("+parameters+")")
+	TEXT(name, NOSPLIT, "func("+parameters+")")
 	Pragma("noescape")
 	body()
 	VZEROUPPER()
@@ -82,7 +95,7 @@ func times(name string, body func()) {
 
 // apply returns a new register with a op b.
 func apply(op func(...Op), a reg.Register, b Op) reg.VecVirtual {
-	result := YMM()
+	result := strip{bytes: int(a.Size())}.register()
 	op(b, a, result)
 	return result
 }
@@ -93,25 +106,28 @@ func load(m Mem) reg.VecVirtual {
 	return x
 }
 
-func loadAll(at Mem, vectors int) []reg.VecVirtual {
-	xs := make([]reg.VecVirtual, vectors)
+func (s strip) load(at Mem) []reg.VecVirtual {
+	xs := make([]reg.VecVirtual, s.registers)
 	for j := range xs {
-		xs[j] = load(at.Offset(vectorBytes * j))
+		xs[j] = s.register()
+		VMOVUPS(at.Offset(s.bytes*j), xs[j])
 	}
 	return xs
 }
 
-func storeAll(xs []reg.VecVirtual, at Mem) {
+func (s strip) store(xs []reg.VecVirtual, at Mem) {
 	for j, x := range xs {
-		VMOVUPS(x, at.Offset(vectorBytes*j))
+		VMOVUPS(x, at.Offset(s.bytes*j))
 	}
 }
 
-func broadcast(m Mem) reg.VecVirtual {
-	x := YMM()
+func (s strip) broadcast(m Mem) reg.VecVirtual {
+	x := s.register()
 	VBROADCASTSS(m, x)
 	return x
 }
+
+var broadcast = strip{1, vectorBytes}.broadcast
 
 func zeros() reg.VecVirtual {
 	x := YMM()
@@ -150,16 +166,17 @@ func newWalk() walk {
 	return walk{width: bytes("width"), indices: base("indices"), weights: base("weights")}
 }
 
-// strips calls the body for strips of columns that fit the registers, widest first. The offset is in bytes.
-func (w walk) strips(body func(offset reg.Register, vectors int)) {
+// strips calls the body for strips that cover the width, widest first. The offset is in bytes.
+func (w walk) strips(body func(offset reg.Register, s strip)) {
 	offset := GP64()
 	XORQ(offset, offset)
-	for _, vectors := range []int{8, 5, 4, 2, 1} {
+	for _, registers := range []int{8, 5, 4, 2, 1} {
+		s := strip{registers, vectorBytes}
 		limit := copyOf(w.width)
-		SUBQ(U32(vectorBytes*vectors-1), limit)
+		SUBQ(U32(s.width()-1), limit)
 		while(offset, limit, func() {
-			body(offset, vectors)
-			ADDQ(U32(vectorBytes*vectors), offset)
+			body(offset, s)
+			ADDQ(U32(s.width()), offset)
 		})
 	}
 }
@@ -193,35 +210,35 @@ func (w walk) rows(offset reg.Register, body func(own Mem, entries func(func(wei
 }
 
 func gather() {
-	function("gather", "byRow, plus, byColumn []float32, width, plusStep int, "+walkParameters, func() {
+	function("gatherAVX2", "byRow, plus, byColumn []float32, width, plusStep int, "+walkParameters, func() {
 		w := newWalk()
-		w.strips(func(offset reg.Register, vectors int) {
+		w.strips(func(offset reg.Register, s strip) {
 			plus := baseFrom("plus", offset)
 			w.rows(offset, func(own Mem, entries func(func(weight, other Mem))) {
-				sums := loadAll(Mem{Base: plus}, vectors)
+				sums := s.load(Mem{Base: plus})
 				ADDQ(bytes("plusStep"), plus)
 				entries(func(weight, other Mem) {
-					scale := broadcast(weight)
+					scale := s.broadcast(weight)
 					for j, sum := range sums {
-						VADDPS(apply(VMULPS, scale, other.Offset(vectorBytes*j)), sum, sum)
+						VADDPS(apply(VMULPS, scale, other.Offset(s.bytes*j)), sum, sum)
 					}
 				})
-				storeAll(sums, own)
+				s.store(sums, own)
 			})
 		})
 	})
 }
 
 func scatter() {
-	function("scatter", "byRow, byColumn []float32, width int, "+walkParameters, func() {
+	function("scatterAVX2", "byRow, byColumn []float32, width int, "+walkParameters, func() {
 		w := newWalk()
-		w.strips(func(offset reg.Register, vectors int) {
+		w.strips(func(offset reg.Register, s strip) {
 			w.rows(offset, func(own Mem, entries func(func(weight, other Mem))) {
-				row := loadAll(own, vectors)
+				row := s.load(own)
 				entries(func(weight, other Mem) {
-					scale := broadcast(weight)
+					scale := s.broadcast(weight)
 					for j, x := range row {
-						at := other.Offset(vectorBytes * j)
+						at := other.Offset(s.bytes * j)
 						VMOVUPS(apply(VADDPS, apply(VMULPS, scale, x), at), at)
 					}
 				})
@@ -231,7 +248,7 @@ func scatter() {
 }
 
 func dots() {
-	function("dots", "byRow, byColumn []float32, width int, "+walkParameters, func() {
+	function("dotsAVX2", "byRow, byColumn []float32, width int, "+walkParameters, func() {
 		w, zero := newWalk(), GP64()
 		XORQ(zero, zero)
 		w.rows(zero, func(own Mem, entries func(func(weight, other Mem))) {
@@ -246,24 +263,24 @@ func dots() {
 	})
 }
 
-// multiply keeps a tile of four rows by so many vectors in registers.
-func multiply(vectors int) {
+// multiply keeps a tile of four rows by a strip in registers.
+func multiply(name string, s strip) {
 	const parameters = "dst, plus, a, b, next []float32, dstStep, plusStep, rowStep, innerStep, bStep, inner, tiles int"
-	function(fmt.Sprint("multiply", vectors), parameters, func() {
+	function(name, parameters, func() {
 		dst, plus, tile, next := base("dst"), base("plus"), base("a"), base("next")
 		rowStep, innerStep, bStep, threeRows := bytes("rowStep"), bytes("innerStep"), bytes("bStep"), GP64()
 		LEAQ(Mem{Base: rowStep, Index: rowStep, Scale: 2}, threeRows)
 		times("tiles", func() {
 			var sums [4][]reg.VecVirtual
 			for i := range sums {
-				sums[i] = loadAll(Mem{Base: plus}, vectors)
+				sums[i] = s.load(Mem{Base: plus})
 				ADDQ(bytes("plusStep"), plus)
 			}
 			a, b := Mem{Base: copyOf(tile)}, base("b")
 			times("inner", func() {
-				row := loadAll(Mem{Base: b}, vectors)
+				row := s.load(Mem{Base: b})
 				for i, entry := range []Mem{a, a.Idx(rowStep, 1), a.Idx(rowStep, 2), a.Idx(threeRows, 1)} {
-					scale := broadcast(entry)
+					scale := s.broadcast(entry)
 					for j, sum := range sums[i] {
 						VADDPS(apply(VMULPS, scale, row[j]), sum, sum)
 					}
@@ -274,7 +291,7 @@ func multiply(vectors int) {
 				ADDQ(bStep, b)
 			})
 			for _, row := range sums {
-				storeAll(row, Mem{Base: dst})
+				s.store(row, Mem{Base: dst})
 				ADDQ(bytes("dstStep"), dst)
 			}
 			LEAQ(Mem{Base: tile, Index: rowStep, Scale: 4}, tile)
@@ -323,13 +340,13 @@ func mixed(alpha reg.Register, a Op, beta reg.Register, b Op) reg.VecVirtual {
 }
 
 func mix() {
-	function("mix", "dst, a, b, constants []float32", func() {
+	function("mixAVX2", "dst, a, b, constants []float32", func() {
 		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual { return mixed(c(0), at[0], c(1), at[1]) }, "a", "b")
 	})
 }
 
 func gate() {
-	function("gate", "dst, a, b, constants []float32", func() {
+	function("gateAVX2", "dst, a, b, constants []float32", func() {
 		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
 			const below = U8(0x11)
 			x, open := load(at[0]), YMM()
@@ -341,7 +358,7 @@ func gate() {
 }
 
 func drop() {
-	function("drop", "dst, x []float32, constants []uint32", func() {
+	function("dropAVX2", "dst, x []float32, constants []uint32", func() {
 		positions := load(Mem{Base: base("constants")})
 		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
 			hash := positions
@@ -355,7 +372,7 @@ func drop() {
 }
 
 func exp() {
-	function("exp", "dst, x, constants []float32", func() {
+	function("expAVX2", "dst, x, constants []float32", func() {
 		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
 			r := apply(VMINPS, c(1), apply(VMAXPS, c(0), at[0]))
 			shifted := apply(VADDPS, apply(VMULPS, r, c(2)), c(3))
@@ -371,7 +388,7 @@ func exp() {
 }
 
 func adam() {
-	function("adam", "dst, gradient, mean, square, constants []float32", func() {
+	function("adamAVX2", "dst, gradient, mean, square, constants []float32", func() {
 		entrywise(func(at []Mem, c func(int) reg.VecVirtual) reg.VecVirtual {
 			w := load(at[0])
 			g := apply(VADDPS, apply(VMULPS, c(0), w), at[1])

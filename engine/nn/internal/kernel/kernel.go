@@ -1,4 +1,5 @@
-// Package kernel holds the inner loops of package nn, each as AVX2 assembly with a twin in Go.
+// Package kernel holds the inner loops of package nn, each as AVX2 assembly with a twin in Go. The
+// dense product also has AVX-512; the sparse ones wait for memory, and gain nothing by it.
 //
 // Twins give the same bits: they add in the same order and never fuse a multiplication with an
 // addition. The Go twins run on other processors, under the build tag purego, and with

@@ -14,10 +14,13 @@ func scatterAVX2(byRow []float32, byColumn []float32, width int, starts []int64,
 func dotsAVX2(byRow []float32, byColumn []float32, width int, starts []int64, indices []int32, weights []float32)
 
 //go:noescape
-func multiply1AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+func multiply8AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
 
 //go:noescape
-func multiply2AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+func multiply16AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+
+//go:noescape
+func multiply16AVX512(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
 
 //go:noescape
 func lowerAVX2(dst []float32, x []float32, unpadded []int32, width int, rows int)

@@ -693,9 +693,9 @@ end31:
 	VZEROUPPER
 	RET
 
-// func multiply1AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+// func multiply8AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
 // Requires: AVX, MMX+
-TEXT ·multiply1AVX2(SB), NOSPLIT, $0-176
+TEXT ·multiply8AVX2(SB), NOSPLIT, $0-176
 	MOVQ dst_base+0(FP), AX
 	MOVQ plus_base+24(FP), CX
 	MOVQ a_base+48(FP), DX
@@ -784,9 +784,9 @@ end34:
 	VZEROUPPER
 	RET
 
-// func multiply2AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+// func multiply16AVX2(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
 // Requires: AVX, MMX+
-TEXT ·multiply2AVX2(SB), NOSPLIT, $0-176
+TEXT ·multiply16AVX2(SB), NOSPLIT, $0-176
 	MOVQ dst_base+0(FP), AX
 	MOVQ plus_base+24(FP), CX
 	MOVQ a_base+48(FP), DX
@@ -892,6 +892,97 @@ end36:
 	VZEROUPPER
 	RET
 
+// func multiply16AVX512(dst []float32, plus []float32, a []float32, b []float32, next []float32, dstStep int, plusStep int, rowStep int, innerStep int, bStep int, inner int, tiles int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·multiply16AVX512(SB), NOSPLIT, $0-176
+	MOVQ dst_base+0(FP), AX
+	MOVQ plus_base+24(FP), CX
+	MOVQ a_base+48(FP), DX
+	MOVQ next_base+96(FP), BX
+	MOVQ rowStep+136(FP), SI
+	SHLQ $0x02, SI
+	MOVQ innerStep+144(FP), DI
+	SHLQ $0x02, DI
+	MOVQ bStep+152(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (SI)(SI*2), R9
+	MOVQ tiles+168(FP), R10
+	NEGQ R10
+	CMPQ R10, $0x00
+	JGE  end38
+
+loop38:
+	VMOVUPS (CX), Z0
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z1
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z2
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z3
+	MOVQ    plusStep+128(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, CX
+	MOVQ    DX, R11
+	MOVQ    b_base+72(FP), R12
+	MOVQ    inner+160(FP), R13
+	NEGQ    R13
+	CMPQ    R13, $0x00
+	JGE     end39
+
+loop39:
+	VMOVUPS      (R12), Z4
+	VBROADCASTSS (R11), Z5
+	VMULPS       Z4, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VBROADCASTSS (R11)(SI*1), Z5
+	VMULPS       Z4, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VBROADCASTSS (R11)(SI*2), Z5
+	VMULPS       Z4, Z5, Z5
+	VADDPS       Z5, Z2, Z2
+	VBROADCASTSS (R11)(R9*1), Z5
+	VMULPS       Z4, Z5, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (BX)
+	ADDQ         $0x10, BX
+	ADDQ         DI, R11
+	ADDQ         R8, R12
+	INCQ         R13
+	CMPQ         R13, $0x00
+	JL           loop39
+
+end39:
+	VMOVUPS Z0, (AX)
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	VMOVUPS Z1, (AX)
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	VMOVUPS Z2, (AX)
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	VMOVUPS Z3, (AX)
+	MOVQ    dstStep+120(FP), R11
+	SHLQ    $0x02, R11
+	ADDQ    R11, AX
+	LEAQ    (DX)(SI*4), DX
+	INCQ    R10
+	CMPQ    R10, $0x00
+	JL      loop38
+
+end38:
+	VZEROUPPER
+	RET
+
 // func lowerAVX2(dst []float32, x []float32, unpadded []int32, width int, rows int)
 // Requires: AVX
 TEXT ·lowerAVX2(SB), NOSPLIT, $0-88
@@ -903,24 +994,24 @@ TEXT ·lowerAVX2(SB), NOSPLIT, $0-88
 	MOVQ rows+80(FP), SI
 	NEGQ SI
 	CMPQ SI, $0x00
-	JGE  end38
+	JGE  end40
 
-loop38:
+loop40:
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS (CX), Y1
 	XORQ         DI, DI
 	CMPQ         DI, BX
-	JGE          end39
+	JGE          end41
 
-loop39:
+loop41:
 	VMOVUPS   (DX)(DI*1), Y2
 	VBLENDVPS Y2, (CX)(DI*1), Y0, Y2
 	VMAXPS    Y2, Y1, Y1
 	ADDQ      $0x20, DI
 	CMPQ      DI, BX
-	JL        loop39
+	JL        loop41
 
-end39:
+end41:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VMAXPS     Y0, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y0
@@ -929,25 +1020,25 @@ end39:
 	VMAXPS     Y0, Y1, Y1
 	XORQ       DI, DI
 	CMPQ       DI, BX
-	JGE        end40
+	JGE        end42
 
-loop40:
+loop42:
 	VMOVUPS (CX)(DI*1), Y0
 	VSUBPS  Y1, Y0, Y0
 	VANDPS  (DX)(DI*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DI*1)
 	ADDQ    $0x20, DI
 	CMPQ    DI, BX
-	JL      loop40
+	JL      loop42
 
-end40:
+end42:
 	ADDQ BX, AX
 	ADDQ BX, CX
 	INCQ SI
 	CMPQ SI, $0x00
-	JL   loop38
+	JL   loop40
 
-end38:
+end40:
 	VZEROUPPER
 	RET
 
@@ -962,24 +1053,24 @@ TEXT ·normalizeAVX2(SB), NOSPLIT, $0-88
 	MOVQ rows+80(FP), SI
 	NEGQ SI
 	CMPQ SI, $0x00
-	JGE  end41
+	JGE  end43
 
-loop41:
+loop43:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	XORQ   DI, DI
 	CMPQ   DI, BX
-	JGE    end42
+	JGE    end44
 
-loop42:
+loop44:
 	VMOVUPS   (DX)(DI*1), Y2
 	VBLENDVPS Y2, (CX)(DI*1), Y0, Y2
 	VADDPS    Y2, Y1, Y1
 	ADDQ      $0x20, DI
 	CMPQ      DI, BX
-	JL        loop42
+	JL        loop44
 
-end42:
+end44:
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VADDPS     Y0, Y1, Y1
 	VPERMILPS  $0x4e, Y1, Y0
@@ -988,25 +1079,25 @@ end42:
 	VADDPS     Y0, Y1, Y1
 	XORQ       DI, DI
 	CMPQ       DI, BX
-	JGE        end43
+	JGE        end45
 
-loop43:
+loop45:
 	VMOVUPS (CX)(DI*1), Y0
 	VDIVPS  Y1, Y0, Y0
 	VANDPS  (DX)(DI*1), Y0, Y0
 	VMOVUPS Y0, (AX)(DI*1)
 	ADDQ    $0x20, DI
 	CMPQ    DI, BX
-	JL      loop43
+	JL      loop45
 
-end43:
+end45:
 	ADDQ BX, AX
 	ADDQ BX, CX
 	INCQ SI
 	CMPQ SI, $0x00
-	JL   loop41
+	JL   loop43
 
-end41:
+end43:
 	VZEROUPPER
 	RET
 
@@ -1020,9 +1111,9 @@ TEXT ·mixAVX2(SB), NOSPLIT, $0-96
 	MOVQ a_base+24(FP), SI
 	MOVQ b_base+48(FP), DI
 	CMPQ AX, DX
-	JGE  end44
+	JGE  end46
 
-loop44:
+loop46:
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
 	VMULPS       (SI)(AX*4), Y0, Y0
@@ -1031,9 +1122,9 @@ loop44:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop44
+	JL           loop46
 
-end44:
+end46:
 	VZEROUPPER
 	RET
 
@@ -1047,9 +1138,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-96
 	MOVQ a_base+24(FP), SI
 	MOVQ b_base+48(FP), DI
 	CMPQ AX, DX
-	JGE  end45
+	JGE  end47
 
-loop45:
+loop47:
 	VMOVUPS      (SI)(AX*4), Y0
 	VBROADCASTSS (BX), Y1
 	VCMPPS       $0x11, (DI)(AX*4), Y1, Y1
@@ -1059,9 +1150,9 @@ loop45:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop45
+	JL           loop47
 
-end45:
+end47:
 	VZEROUPPER
 	RET
 
@@ -1076,9 +1167,9 @@ TEXT ·dropAVX2(SB), NOSPLIT, $0-72
 	XORQ    AX, AX
 	MOVQ    x_base+24(FP), SI
 	CMPQ    AX, DX
-	JGE     end46
+	JGE     end48
 
-loop46:
+loop48:
 	VPSRLD       $0x10, Y0, Y1
 	VXORPS       Y1, Y0, Y1
 	VBROADCASTSS 36(BX), Y2
@@ -1097,9 +1188,9 @@ loop46:
 	VMOVUPS      Y1, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop46
+	JL           loop48
 
-end46:
+end48:
 	VZEROUPPER
 	RET
 
@@ -1112,9 +1203,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-72
 	XORQ AX, AX
 	MOVQ x_base+24(FP), SI
 	CMPQ AX, DX
-	JGE  end47
+	JGE  end49
 
-loop47:
+loop49:
 	VBROADCASTSS 4(BX), Y0
 	VBROADCASTSS (BX), Y1
 	VMAXPS       (SI)(AX*4), Y1, Y1
@@ -1158,9 +1249,9 @@ loop47:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop47
+	JL           loop49
 
-end47:
+end49:
 	VZEROUPPER
 	RET
 
@@ -1176,9 +1267,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-120
 	MOVQ mean_base+48(FP), R8
 	MOVQ square_base+72(FP), R9
 	CMPQ AX, DX
-	JGE  end48
+	JGE  end50
 
-loop48:
+loop50:
 	VMOVUPS      (SI)(AX*4), Y0
 	VBROADCASTSS (BX), Y1
 	VMULPS       Y0, Y1, Y1
@@ -1206,8 +1297,8 @@ loop48:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x08, AX
 	CMPQ         AX, DX
-	JL           loop48
+	JL           loop50
 
-end48:
+end50:
 	VZEROUPPER
 	RET
