@@ -1,5 +1,5 @@
 // Package client is graphsiege's Go SDK. It uploads graphs to a cluster, submits attacks and
-// streams their results.
+// audits, and streams their results.
 //
 // Calls ride out faults by themselves: they move between coordinators, repeat what is safe to
 // repeat, and resume streams where they broke. An error matches one of the Err variables, or the
@@ -26,7 +26,7 @@ import (
 var (
 	// ErrInvalid marks a spec or file that no retry can fix.
 	ErrInvalid = spec.ErrInvalid
-	// ErrNotFound marks an unknown job, graph or surrogate.
+	// ErrNotFound marks an unknown job, graph, surrogate or model.
 	ErrNotFound = spec.ErrNotFound
 	// ErrConflict marks a request that the present state forbids.
 	ErrConflict = spec.ErrConflict
@@ -44,6 +44,8 @@ var (
 type (
 	// A Spec asks for an attack.
 	Spec = spec.Spec
+	// An Audit, in a Spec, asks whether attacks carry over to trained models.
+	Audit = spec.Audit
 	// Targets says which nodes to attack.
 	Targets = spec.Targets
 	// A Budget is the most flips that one target may receive.

@@ -33,6 +33,10 @@ func filled[T any]() (value T) {
 		case reflect.Slice:
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 			fill(v.Index(0))
+		case reflect.Array:
+			for i := range v.Len() {
+				fill(v.Index(i))
+			}
 		case reflect.Pointer:
 			v.Set(reflect.New(v.Type().Elem()))
 			fill(v.Elem())
@@ -68,6 +72,7 @@ func TestRoundTrips(t *testing.T) {
 		checkRoundTrip(t, s, EncodeSpec, DecodeSpec)
 	}
 	checkRoundTrip(t, filled[spec.Overview](), EncodeOverview, DecodeOverview)
+	checkRoundTrip(t, filled[spec.Verdict](), EncodeVerdict, DecodeVerdict)
 
 	result := filled[spec.Result]()
 	result.Flips[0].Kind = spec.AddFeature // an edge has no feature
@@ -88,7 +93,7 @@ func checkNames[P interface {
 	prefix := strings.TrimSuffix(string(values.Get(0).Name()), "UNSPECIFIED")
 	count := E(values.Len() - 1)
 	for e := range count {
-		if got, want := fmt.Sprint(EncodeEnum[P](e)), prefix+strings.ToUpper(e.String()); got != want || DecodeEnum[E](EncodeEnum[P](e)) != e {
+		if got, want := fmt.Sprint(EncodeEnum[P](e)), prefix+strings.ToUpper(strings.ReplaceAll(e.String(), "-", "_")); got != want || DecodeEnum[E](EncodeEnum[P](e)) != e {
 			t.Errorf("%v is sent as %s, want %s", e, got, want)
 		}
 	}
@@ -102,6 +107,7 @@ func TestEnumerationsHaveTheSameNames(t *testing.T) {
 	checkNames[pb.Direction, spec.Direction](t)
 	checkNames[pb.JobState, spec.JobState](t)
 	checkNames[pb.Kind, spec.Kind](t)
+	checkNames[pb.Method, spec.Method](t)
 	checkNames[pb.Perturb, spec.Perturb](t)
 	checkNames[pb.Plan, spec.Plan](t)
 	checkNames[pb.Status, spec.Status](t)

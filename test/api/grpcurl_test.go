@@ -1,6 +1,9 @@
 package api_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"strings"
 	"testing"
 
 	"google.golang.org/grpc/codes"
@@ -54,6 +57,7 @@ func TestGrpcurlManual(t *testing.T) {
 	_, results = attack(t, s, uploaded[1])
 	checkEqual(t, "the uploaded graph's results", results, cliResults(t, s.user, 40, "attack", "papers.npz"))
 
+	testAuditing(t, s, m.section(t, "Audit a model", 2))
 	testSubmitting(t, s, m.section(t, "Submit, and come back later", 3))
 	testCancelling(t, m, uploaded[0])
 
@@ -62,6 +66,18 @@ func TestGrpcurlManual(t *testing.T) {
 
 	testTLS(t, m)
 	m.checkAllRead(t)
+}
+
+func testAuditing(t *testing.T, s shell, blocks []string) {
+	t.Helper()
+	s.run(t, blocks[0])
+	events := responses[pb.AttackResponse](t, s, blocks[1])
+	var got bytes.Buffer
+	for _, verdict := range wire.DecodeJob(events[len(events)-1].GetJob()).Verdicts {
+		check(t, json.NewEncoder(&got).Encode(verdict))
+	}
+	want := s.user.Run(strings.Fields("audit papers.npz --model gcn.safetensors --targets random:4 --methods nettack,fga --splits 1 --retrains 2 --json")...)
+	checkEqual(t, "the verdicts", got.String(), want)
 }
 
 func testSubmitting(t *testing.T, s shell, blocks []string) {

@@ -15,11 +15,11 @@ import (
 func TestDemoNeedsNothingAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	user := clustertest.NewUser(t)
-	if output := user.Run("demo"); !strings.Contains(output, " of 40 targets classified correctly at first") {
+	if output := user.Run("demo"); !strings.Contains(output, " targets classified correctly at first") {
 		t.Errorf("the demo has no summary:\n%s", output)
 	}
-	if left := files(t, user); len(left) > 0 {
-		t.Errorf("the demo left %v", left)
+	if left := files(t, user); !slices.Equal(left, []string{"graphsiege-demo.html"}) {
+		t.Errorf("the demo left %v, and should leave only its report", left)
 	}
 }
 

@@ -38,7 +38,7 @@ func TestRunsGoOnSideBySide(t *testing.T) {
 	t.Parallel()
 	user := userWithGraph(t, "--nodes 6000 --features 100")
 	process, stdout := startLongJob(t, user)
-	user.Run("demo")
+	user.Run("attack", "graph.npz", "--targets", "1")
 	running := decodeLines[spec.Job](t, user.Run("jobs", "list", "--json"))
 	if len(running) != 1 || running[0].State != spec.Running {
 		t.Fatalf("while a run goes on, the list is %+v", running)

@@ -15,6 +15,7 @@ type workload struct {
 	plan       string
 	targets    int
 	cumulative bool
+	audit      bool // its targets are then its trials
 }
 
 var (
@@ -45,6 +46,11 @@ func generateGraph(user *clustertest.User, seed int) (path string) {
 
 // command returns the command line of the attack, with more arguments.
 func (w workload) command(user *clustertest.User, more ...string) []string {
+	if w.audit {
+		return append([]string{
+			"audit", generateGraph(user, 0), "--json", "--methods=nettack,rnd", "--splits=2", "--retrains=2", fmt.Sprint("--targets=random:", w.targets/8),
+		}, more...)
+	}
 	return append([]string{
 		"attack", generateGraph(user, 0), "--json", "--influencers=3", "--shard", w.plan, fmt.Sprint("--targets=random:", w.targets),
 		fmt.Sprint("--cumulative=", w.cumulative),
@@ -66,8 +72,12 @@ func (w workload) undisturbedOutput(t *testing.T) string {
 	}
 	if undisturbed.outputs[w] == "" {
 		user := clustertest.NewUser(t)
-		output := user.Run(w.command(user, "--shard=targets", "--workers=1")...)
-		if lines := strings.Count(output, "\n"); lines != w.targets {
+		flags, want := []string{"--shard=targets", "--workers=1"}, w.targets
+		if w.audit {
+			flags, want = nil, 2
+		}
+		output := user.Run(w.command(user, flags...)...)
+		if lines := strings.Count(output, "\n"); lines != want {
 			t.Fatalf("the undisturbed run has %d lines for %d targets", lines, w.targets)
 		}
 		undisturbed.outputs[w] = output
