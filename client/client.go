@@ -44,7 +44,7 @@ var (
 type (
 	// A Spec asks for an attack.
 	Spec = spec.Spec
-	// An Audit, in a Spec, asks whether attacks carry over to trained models.
+	// An Audit makes a Spec ask whether attacks carry over to trained models.
 	Audit = spec.Audit
 	// Targets says which nodes to attack.
 	Targets = spec.Targets

@@ -31,12 +31,11 @@ func nearest(g *graph.Graph, start []int32, count int) []int32 {
 	for _, v := range start {
 		found.Append(v)
 	}
-	for i := 0; i < len(found.Members()); i++ {
+	for i := 0; i < len(found.Members()) && len(found.Members()) < count; i++ {
 		for _, w := range g.Neighbors(found.Members()[i]) {
-			if len(found.Members()) >= count {
-				break
+			if len(found.Members()) < count {
+				found.Append(w)
 			}
-			found.Append(w)
 		}
 	}
 	return slices.Sorted(slices.Values(found.Members()))

@@ -34,7 +34,8 @@ func (f *field) grow(m *Model, o *graph.Overlay, outputs []int32) {
 		f.place[v] = int32(i) + 1
 	}
 	f.within, f.from, f.to = append(f.within[:0], len(outputs)), 0, len(outputs)
-	starts, indices := append(f.pattern.Starts[:0], 0), f.pattern.Indices[:0]
+	starts, indices := f.pattern.Starts[:0], f.pattern.Indices[:0]
+	starts = append(starts, 0)
 	for range m.hops() {
 		for _, v := range f.nodes[len(starts)-1:] {
 			indices = append(indices, f.place[v]-1)

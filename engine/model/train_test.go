@@ -114,22 +114,42 @@ func TestTrainingFailsClearly(t *testing.T) {
 	}
 }
 
+var large = generate.Shape{Nodes: 169_343, Edges: 1_140_000, Features: 128, Dense: true, Classes: 40, Homophily: generate.DefaultHomophily}
+
 func BenchmarkTrain(b *testing.B) {
-	for name, load := range map[string]func(*testing.B) *graph.Graph{
-		"cora":     func(b *testing.B) *graph.Graph { return sharedGraph(b, "cora") },
-		"cora_ml":  func(b *testing.B) *graph.Graph { return sharedGraph(b, "cora_ml") },
-		"polblogs": func(b *testing.B) *graph.Graph { return sharedGraph(b, "polblogs") },
-		"169k": func(b *testing.B) *graph.Graph {
-			return generated(b, generate.Shape{Nodes: 169_343, Edges: 1_140_000, Features: 128, Dense: true, Classes: 40, Homophily: 0.65})
-		},
-	} {
+	for _, name := range []string{"cora", "cora_ml", "polblogs", "169k"} {
 		for _, kind := range []model.Kind{model.GCN, model.SGC, model.SAGE, model.GAT} {
 			b.Run(name+"/"+string(kind), func(b *testing.B) {
-				g := load(b)
+				var g *graph.Graph
+				if name == "169k" {
+					g = generated(b, large)
+				} else {
+					g = sharedGraph(b, name)
+				}
 				for b.Loop() {
 					train(b, g, kind, model.Usual)
 				}
 			})
 		}
+	}
+}
+
+// BenchmarkTarget times what an attack asks of a model for one flip.
+func BenchmarkTarget(b *testing.B) {
+	g, recipe := generated(b, large), model.Usual
+	recipe.Epochs = 1
+	clean, target := graph.NewOverlay(g), int32(0)
+	for _, kind := range []model.Kind{model.GCN, model.SGC} {
+		applied := apply(b, train(b, g, kind, recipe), g)
+		b.Run(string(kind)+"/logits", func(b *testing.B) {
+			for e := new(model.Evaluator); b.Loop(); target = (target + 1) % int32(g.Nodes()) {
+				e.Logits(applied, clean, target)
+			}
+		})
+		b.Run(string(kind)+"/gradient", func(b *testing.B) {
+			for p := new(model.Probe); b.Loop(); {
+				p.Backward(p.Forward(model.Point{Model: applied, Overlay: clean, Target: target, Attackers: []int32{target}, Edges: model.AsIs}))
+			}
+		})
 	}
 }

@@ -16,8 +16,12 @@ const (
 	MaxAttackers = 10_000
 	// MaxFlips bounds the number in a Budget.
 	MaxFlips = 100_000
-	// MaxSplits and MaxRetrains bound an Audit, and MaxTrials the product of all its lists.
-	MaxSplits, MaxRetrains, MaxTrials = 100, 1000, 10_000_000
+	// MaxSplits bounds the splits of an Audit.
+	MaxSplits = 100
+	// MaxRetrains bounds its retrainings.
+	MaxRetrains = 1000
+	// MaxTrials bounds the product of those with its targets, methods and victims.
+	MaxTrials = 10_000_000
 	// MaxIDBytes bounds a node id or a class name.
 	MaxIDBytes = 4096
 )

@@ -116,7 +116,7 @@ func TestModelFollowsNamesInAnyOrder(t *testing.T) {
 			}
 			return slices.Sorted(slices.Values(rows))
 		}
-		if got, want := predictions("second.csv"), predictions("first.csv"); !slices.Equal(got, want) || !strings.HasPrefix(want[1], `"n0" "'=tall"`) {
+		if got, want := predictions("second.csv"), predictions("first.csv"); !slices.Equal(got, want) || !strings.HasPrefix(want[0], `"n0" "'=tall"`) {
 			t.Errorf("in another order, the predictions are\n%v, want\n%v", got, want)
 		}
 	}
