@@ -187,26 +187,46 @@ func baseFrom(name string, offset reg.Register) reg.Register {
 	return at
 }
 
-// rows calls the body for each row, with its row of byRow and a loop over its entries. That loop
-// gives an entry's weight, and its column's row of byColumn.
-func (w walk) rows(offset reg.Register, body func(own Mem, entries func(func(weight, other Mem)))) {
+// A row is where a walk stands.
+type row struct {
+	walk
+	own         Mem // its row of byRow
+	byColumn, e reg.Register
+	end         Mem // of its entries
+}
+
+func (w walk) rows(offset reg.Register, body func(row)) {
 	own, byColumn, start, last := baseFrom("byRow", offset), baseFrom("byColumn", offset), base("starts"), length("starts")
 	LEAQ(Mem{Base: start, Index: last, Scale: 8, Disp: -8}, last)
 	e := copyOf(Mem{Base: start})
 	while(start, last, func() {
 		ADDQ(U8(8), start)
-		body(Mem{Base: own}, func(entry func(weight, other Mem)) {
-			while(e, Mem{Base: start}, func() {
-				other := GP64()
-				MOVLQSX(Mem{Base: w.indices, Index: e, Scale: 4}, other)
-				IMULQ(w.width, other)
-				ADDQ(byColumn, other)
-				entry(Mem{Base: w.weights, Index: e, Scale: 4}, Mem{Base: other})
-				INCQ(e)
-			})
-		})
+		body(row{walk: w, own: Mem{Base: own}, byColumn: byColumn, e: e, end: Mem{Base: start}})
 		ADDQ(w.width, own)
 	})
+}
+
+// entries calls the body with each entry's weight, and its column's row of byColumn.
+func (r row) entries(body func(weight, other Mem)) {
+	while(r.e, r.end, func() {
+		other := GP64()
+		MOVLQSX(Mem{Base: r.indices, Index: r.e, Scale: 4}, other)
+		IMULQ(r.width, other)
+		ADDQ(r.byColumn, other)
+		body(Mem{Base: r.weights, Index: r.e, Scale: 4}, Mem{Base: other})
+		INCQ(r.e)
+	})
+}
+
+// skipIfZero passes over the entries if the vectors are all zero, of either sign.
+func (r row) skipIfZero(xs []reg.VecVirtual) {
+	bits := xs[0]
+	for _, x := range xs[1:] {
+		bits = apply(VORPS, bits, x)
+	}
+	bits = apply(VPSLLD, bits, U8(1))
+	VPTEST(bits, bits)
+	CMOVQEQ(r.end, r.e)
 }
 
 func gather() {
@@ -214,16 +234,16 @@ func gather() {
 		w := newWalk()
 		w.strips(func(offset reg.Register, s strip) {
 			plus := baseFrom("plus", offset)
-			w.rows(offset, func(own Mem, entries func(func(weight, other Mem))) {
+			w.rows(offset, func(r row) {
 				sums := s.load(Mem{Base: plus})
 				ADDQ(bytes("plusStep"), plus)
-				entries(func(weight, other Mem) {
+				r.entries(func(weight, other Mem) {
 					scale := s.broadcast(weight)
 					for j, sum := range sums {
 						VADDPS(apply(VMULPS, scale, other.Offset(s.bytes*j)), sum, sum)
 					}
 				})
-				s.store(sums, own)
+				s.store(sums, r.own)
 			})
 		})
 	})
@@ -233,11 +253,12 @@ func scatter() {
 	function("scatterAVX2", "byRow, byColumn []float32, width int, "+walkParameters, func() {
 		w := newWalk()
 		w.strips(func(offset reg.Register, s strip) {
-			w.rows(offset, func(own Mem, entries func(func(weight, other Mem))) {
-				row := s.load(own)
-				entries(func(weight, other Mem) {
+			w.rows(offset, func(r row) {
+				own := s.load(r.own)
+				r.skipIfZero(own)
+				r.entries(func(weight, other Mem) {
 					scale := s.broadcast(weight)
-					for j, x := range row {
+					for j, x := range own {
 						at := other.Offset(s.bytes * j)
 						VMOVUPS(apply(VADDPS, apply(VMULPS, scale, x), at), at)
 					}
@@ -251,11 +272,11 @@ func dots() {
 	function("dotsAVX2", "byRow, byColumn []float32, width int, "+walkParameters, func() {
 		w, zero := newWalk(), GP64()
 		XORQ(zero, zero)
-		w.rows(zero, func(own Mem, entries func(func(weight, other Mem))) {
-			entries(func(weight, other Mem) {
+		w.rows(zero, func(r row) {
+			r.entries(func(weight, other Mem) {
 				sum := zeros()
 				across(w.width, func(k reg.Register) {
-					VADDPS(apply(VMULPS, load(own.Idx(k, 1)), other.Idx(k, 1)), sum, sum)
+					VADDPS(apply(VMULPS, load(r.own.Idx(k, 1)), other.Idx(k, 1)), sum, sum)
 				})
 				VMOVSS(fold(VADDPS, sum).AsX(), weight)
 			})

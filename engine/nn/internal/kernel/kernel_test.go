@@ -44,6 +44,7 @@ func TestSparseTwins(t *testing.T) {
 		}
 		s.Weights = randoms(random, len(s.Indices))
 		byRow, byColumn := Rows{randoms(random, (rows+1)*width), width}, Rows{randoms(random, columns*width), width}
+		clear(byRow.Data[:random.IntN(len(byRow.Data))/2])
 		for _, plus := range []Rows{byRow, {byRow.Data, 0}} {
 			checkTwins(t, random, rows*width,
 				func(out []float32) { s.Gather(Rows{out, width}, plus, byColumn) },

@@ -331,7 +331,7 @@ end13:
 	RET
 
 // func scatterAVX2(byRow []float32, byColumn []float32, width int, starts []int64, indices []int32, weights []float32)
-// Requires: AVX
+// Requires: AVX, AVX2, CMOV
 TEXT ·scatterAVX2(SB), NOSPLIT, $0-128
 	MOVQ width+48(FP), AX
 	SHLQ $0x02, AX
@@ -365,6 +365,16 @@ loop17:
 	VMOVUPS 160(DI), Y5
 	VMOVUPS 192(DI), Y6
 	VMOVUPS 224(DI), Y7
+	VORPS   Y1, Y0, Y8
+	VORPS   Y2, Y8, Y8
+	VORPS   Y3, Y8, Y8
+	VORPS   Y4, Y8, Y8
+	VORPS   Y5, Y8, Y8
+	VORPS   Y6, Y8, Y8
+	VORPS   Y7, Y8, Y8
+	VPSLLD  $0x01, Y8, Y8
+	VPTEST  Y8, Y8
+	CMOVQEQ (R9), R11
 	CMPQ    R11, (R9)
 	JGE     end18
 
@@ -436,6 +446,13 @@ loop20:
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
 	VMOVUPS 128(DI), Y4
+	VORPS   Y1, Y0, Y5
+	VORPS   Y2, Y5, Y5
+	VORPS   Y3, Y5, Y5
+	VORPS   Y4, Y5, Y5
+	VPSLLD  $0x01, Y5, Y5
+	VPTEST  Y5, Y5
+	CMOVQEQ (R9), R11
 	CMPQ    R11, (R9)
 	JGE     end21
 
@@ -497,6 +514,12 @@ loop23:
 	VMOVUPS 32(DI), Y1
 	VMOVUPS 64(DI), Y2
 	VMOVUPS 96(DI), Y3
+	VORPS   Y1, Y0, Y4
+	VORPS   Y2, Y4, Y4
+	VORPS   Y3, Y4, Y4
+	VPSLLD  $0x01, Y4, Y4
+	VPTEST  Y4, Y4
+	CMOVQEQ (R9), R11
 	CMPQ    R11, (R9)
 	JGE     end24
 
@@ -553,6 +576,10 @@ loop26:
 	ADDQ    $0x08, R9
 	VMOVUPS (DI), Y0
 	VMOVUPS 32(DI), Y1
+	VORPS   Y1, Y0, Y2
+	VPSLLD  $0x01, Y2, Y2
+	VPTEST  Y2, Y2
+	CMOVQEQ (R9), R11
 	CMPQ    R11, (R9)
 	JGE     end27
 
@@ -602,6 +629,9 @@ loop28:
 loop29:
 	ADDQ    $0x08, R9
 	VMOVUPS (DI), Y0
+	VPSLLD  $0x01, Y0, Y1
+	VPTEST  Y1, Y1
+	CMOVQEQ (R9), R11
 	CMPQ    R11, (R9)
 	JGE     end30
 

@@ -29,7 +29,8 @@ func (s Entries) gather(dst, plus, src Rows) {
 	}
 }
 
-// Scatter adds sᵀ·src to dst.
+// Scatter adds sᵀ·src to dst, which must hold no −0. Then a row of zeros, as most of a gradient may
+// be, changes nothing, and the assembly skips it.
 func (s Entries) Scatter(dst, src Rows) {
 	if !hasAVX2 {
 		s.scatter(dst, src)
