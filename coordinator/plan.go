@@ -21,7 +21,7 @@ func (w workload) plan(workers, runningJobs int) spec.Plan {
 	switch {
 	case w.spec.Plan != spec.AutoPlan:
 		return w.spec.Plan
-	case w.spec.Cumulative, w.spec.Audit != nil, w.spec.Knowledge > 0, !w.spec.Method.IsNettack():
+	case !w.spec.CanShardCandidates():
 		return spec.ShardTargets
 	case w.spec.Exhaustive, workers > 1 && runningJobs == 1 && w.targets <= fewTargets && flips > trifle && flips <= fewFlips:
 		return spec.ShardCandidates

@@ -26,7 +26,7 @@ func (r *run) succeed(ctx context.Context, total int) (err error) {
 }
 
 func (r *run) verdicts(ctx context.Context, total int) ([]*pb.Verdict, error) {
-	tally := audit.NewTally(r.spec)
+	tally := audit.NewTally(r.spec, int(r.record.GetJob().GetOverview().GetGraph().GetNodes()))
 	for first := 0; first < total; first += int(r.record.GetSegmentSize()) {
 		segment, err := persist(ctx, storePatience, func() (*pb.Segment, error) { return r.segment(ctx, r.record, first) })
 		if err != nil {

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -27,6 +28,15 @@ func (c *Cache) agenda(ctx context.Context, task *pb.Task) (*agenda, func(), err
 		}
 		defer release()
 		a := &agenda{Schedule: audit.Schedule{Audit: in.spec.FullAudit()}}
+		for victim := range a.Victims {
+			subject, err := audit.NewSubject(in.graph, in.model, in.spec, audit.Slot{Victim: victim})
+			if err != nil {
+				return nil, err
+			}
+			if err := c.memory.admit(training, in.wholeBytes+2*subject.Bytes()); err != nil { // itself, and one poisoned twin
+				return nil, err
+			}
+		}
 		for split := range a.Splits {
 			j, release, err := c.job(ctx, task, split, 0)
 			if err != nil {
@@ -38,7 +48,7 @@ func (c *Cache) agenda(ctx context.Context, task *pb.Task) (*agenda, func(), err
 		if a.Trials() > spec.MaxTrials {
 			return nil, spec.Invalidf("the audit has %d trials, each a training, and the limit is %d; give fewer targets, splits or retrainings", a.Trials(), spec.MaxTrials)
 		}
-		a.effort = a.Trials() * audit.TrialEffort(in.graph.Info())
+		a.effort = a.Trials() * attack.TrainingEffort(in.graph.Info())
 		return a, e.charge("the audit", entryBytes)
 	})
 }
@@ -53,24 +63,19 @@ func (a *agenda) describe(first *job) spec.Overview {
 	return o
 }
 
-// runTrials runs a range of an audit's trials. Each takes a turn of its own at a slot.
-func (s service) runTrials(ctx context.Context, task *pb.Task, in *inputs, positions *pb.Range) (*pb.Segment, error) {
-	a, release, err := s.Cache.agenda(ctx, task)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
+// runTrials runs a range of an audit's trials.
+func (s service) runTrials(ctx context.Context, task *pb.Task, a *agenda, positions *pb.Range) (*pb.Segment, error) {
 	if err := checkRange(positions, a.Trials()); err != nil {
 		return nil, err
 	}
-	turns := s.takeTurns(nil)
-	defer turns.leave()
 	segment := new(pb.Segment)
 	for position := positions.GetFrom(); position < positions.GetTo(); position++ {
-		if err := turns.take(ctx); err != nil {
+		slot := a.At(int(position))
+		outcome, err := s.outcome(ctx, task, slot)
+		if err != nil {
 			return nil, err
 		}
-		result, err := s.Cache.trial(ctx, task, in, a.At(int(position)))
+		result, err := s.try(ctx, task, slot, a.Methods[slot.Method], outcome)
 		if err != nil {
 			return nil, err
 		}
@@ -79,60 +84,44 @@ func (s service) runTrials(ctx context.Context, task *pb.Task, in *inputs, posit
 	return segment, nil
 }
 
-func (c *Cache) trial(ctx context.Context, task *pb.Task, in *inputs, slot audit.Slot) ([]byte, error) {
-	outcome, release, err := c.outcome(ctx, task, slot)
+// outcome returns the slot's attack, which serves every victim and retraining.
+func (s service) outcome(ctx context.Context, task *pb.Task, slot audit.Slot) (attack.Outcome, error) {
+	key := keyOf(task, fmt.Sprint("outcome ", slot.Split, slot.Method, slot.Target))
+	c, release, err := acquire(ctx, s.Cache.memory, key, func(_ context.Context, e *entry) (*chore[attack.Outcome], error) {
+		const perOutcome = 2048
+		return newChore(e, attack.Outcome{}), e.charge("an attack", int64(len(key)+perOutcome))
+	})
 	if err != nil {
-		return nil, err
-	}
-	release()
-	subject, release, err := c.subject(ctx, task, slot)
-	if err != nil {
-		return nil, err
+		return attack.Outcome{}, err
 	}
 	defer release()
-	unreserve, err := c.memory.reserve(training, subject.Bytes())
-	if err != nil {
-		return nil, err
-	}
-	defer unreserve()
-	result, err := subject.Try(ctx, in.spec.Methods()[slot.Method], outcome)
-	if err != nil {
-		return nil, err
-	}
-	return wire.MarshalResult(result)
-}
-
-// outcome returns the slot's attack, which serves every victim and retraining.
-func (c *Cache) outcome(ctx context.Context, task *pb.Task, slot audit.Slot) (attack.Outcome, func(), error) {
-	key := keyOf(task, fmt.Sprint("outcome ", slot.Split, slot.Method, slot.Target))
-	return acquire(ctx, c.memory, key, func(ctx context.Context, e *entry) (none attack.Outcome, _ error) {
-		j, release, err := c.job(ctx, task, slot.Split, slot.Method)
+	if err := c.finish(ctx, func() error {
+		j, release, err := s.Cache.job(ctx, task, slot.Split, slot.Method)
 		if err != nil {
-			return none, err
+			return err
 		}
 		defer release()
-		unreserve, err := c.reserve(j.inputs, "this method on this graph", j.problem.SearchBytes())
-		if err != nil {
-			return none, err
-		}
-		defer unreserve()
-		search := j.problem.NewSearch(nettack.Whole)
-		defer search.Close()
-		outcome, err := search.Attack(ctx, j.targets[slot.Target])
-		if err != nil {
-			return none, err
-		}
-		const perOutcome, perFlip = 2048, 128
-		return outcome, e.charge("an attack", int64(len(key)+perOutcome+perFlip*len(outcome.Query.Moves)))
-	})
+		return s.withSearch(j, nettack.Whole, func(search *attack.Search, turns *turnTaker) error {
+			end, err := turns.run(ctx, j.targets[slot.Target])
+			if err != nil {
+				return err
+			}
+			const perFlip = 128
+			c.value, err = search.Conclude(end)
+			return cmp.Or(err, c.entry.charge("an attack", int64(perFlip*len(end.Query.Moves))))
+		})
+	}); err != nil {
+		return attack.Outcome{}, err
+	}
+	return c.value, nil
 }
 
 const training = "training this victim on this graph"
 
-// subject returns the slot's victim as trained on the clean graph, which serves every target and method.
-func (c *Cache) subject(ctx context.Context, task *pb.Task, slot audit.Slot) (*audit.Subject, func(), error) {
+// subject returns the slot's victim, whose control serves every target and method.
+func (c *Cache) subject(ctx context.Context, task *pb.Task, slot audit.Slot) (*chore[*audit.Subject], func(), error) {
 	key := keyOf(task, fmt.Sprint("subject ", slot.Split, slot.Victim, slot.Retrain))
-	return acquire(ctx, c.memory, key, func(ctx context.Context, e *entry) (*audit.Subject, error) {
+	return acquire(ctx, c.memory, key, func(ctx context.Context, e *entry) (*chore[*audit.Subject], error) {
 		in, release, err := c.inputs(ctx, task)
 		if err != nil {
 			return nil, err
@@ -142,12 +131,30 @@ func (c *Cache) subject(ctx context.Context, task *pb.Task, slot audit.Slot) (*a
 		if err != nil {
 			return nil, err
 		}
-		if err := c.memory.admit(training, in.wholeBytes+2*subject.Bytes()); err != nil { // itself, and one poisoned twin
-			return nil, err
-		}
-		if err := e.charge(training, subject.Bytes()); err != nil {
-			return nil, err
-		}
-		return subject, subject.TrainControl(ctx)
+		return newChore(e, subject), e.charge(training, subject.Bytes())
 	})
+}
+
+// try returns the slot's trial as a segment holds it.
+func (s service) try(ctx context.Context, task *pb.Task, slot audit.Slot, method spec.Method, outcome attack.Outcome) ([]byte, error) {
+	subject, release, err := s.Cache.subject(ctx, task, slot)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	turns := s.takeTurns(nil)
+	defer turns.leave()
+	if err := subject.finish(ctx, func() error { return subject.value.TrainControl(ctx, turns.take) }); err != nil {
+		return nil, err
+	}
+	unreserve, err := s.Cache.memory.reserve(training, subject.value.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	defer unreserve()
+	result, err := subject.value.Try(ctx, method, outcome, turns.take)
+	if err != nil {
+		return nil, err
+	}
+	return wire.MarshalResult(result)
 }

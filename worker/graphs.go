@@ -24,7 +24,8 @@ type replica struct {
 	cleaned   dataset.Report
 	heapBytes int64 // beyond its mapped file
 	// model is the job's, or nil. The graph has its split, if it brings one.
-	model *model.Applied
+	model      *model.Applied
+	modelNotes []string
 }
 
 func (c *Cache) file(ctx context.Context, source string, artifact *pb.Artifact) ([]byte, func(), error) {
@@ -98,11 +99,11 @@ func (r *replica) addModel(ctx context.Context, c *Cache, task *pb.Task) error {
 		return err
 	}
 	defer release()
-	m, _, err := modelfile.Decode(data, modelfile.Options{})
+	m, err := modelfile.Decode(data, modelfile.Options{})
 	if err != nil {
 		return err
 	}
-	if r.graph, err = m.WithSplit(r.graph); err != nil {
+	if r.graph, r.modelNotes, err = m.WithSplit(r.graph); err != nil {
 		return err
 	}
 	bytes := m.Bytes(r.graph.Info())

@@ -36,6 +36,7 @@ type job struct {
 	*inputs
 	problem *attack.Problem
 	targets []int32
+	bytes   int64 // of all that it pins
 }
 
 // entryBytes is charged for every job, so that many small ones cannot pile up without bound.
@@ -93,8 +94,10 @@ func (c *Cache) job(ctx context.Context, task *pb.Task, split, method int) (*job
 			return nil, err
 		}
 		e.keep(release)
+		j := &job{inputs: in, bytes: in.wholeBytes}
 		if attack.NeedsSpectrum(s) {
-			if err := c.memory.admit("the graph with its spectrum", in.wholeBytes+gfattack.Bytes(in.graph.Info())); err != nil {
+			j.bytes += gfattack.Bytes(in.graph.Info())
+			if err := c.memory.admit("the graph with its spectrum", j.bytes); err != nil {
 				return nil, err
 			}
 			if parts.Spectrum, release, err = c.spectrum(ctx, in.replica); err != nil {
@@ -102,23 +105,18 @@ func (c *Cache) job(ctx context.Context, task *pb.Task, split, method int) (*job
 			}
 			e.keep(release)
 		}
-		j := &job{inputs: in}
 		if j.problem, err = attack.NewProblem(ctx, parts, s); err != nil {
 			return nil, err
 		}
 		if j.targets, err = j.problem.Targets(); err != nil {
 			return nil, err
 		}
-		return j, e.charge("the list of targets", entryBytes+int64(4*len(j.targets)+in.graph.Nodes()/8))
+		j.bytes += j.problem.Bytes()
+		if err := c.memory.admit("this method on this graph", j.bytes+j.problem.SearchBytes()); err != nil {
+			return nil, err
+		}
+		return j, e.charge("the list of targets", entryBytes+j.problem.Bytes()+int64(4*len(j.targets)+in.graph.Nodes()/8))
 	})
-}
-
-// reserve makes room for a task's own memory. What could never fit beside the job is refused.
-func (c *Cache) reserve(in *inputs, what string, bytes int64) (unreserve func(), err error) {
-	if err := c.memory.admit(what, in.wholeBytes+bytes); err != nil {
-		return nil, err
-	}
-	return c.memory.reserve(what, bytes)
 }
 
 func (j *job) effort() (sum int) {
@@ -137,8 +135,8 @@ func (j *job) flips() (sum int) {
 }
 
 func (j *job) overview() spec.Overview {
-	o := j.problem.Overview()
-	o.Targets, o.Notes = len(j.targets), slices.Concat(j.cleaned.Notes(), o.Notes)
+	o := j.problem.Overview(j.targets, j.spec.Audit != nil)
+	o.Notes = slices.Concat(j.cleaned.Notes(), j.modelNotes, o.Notes)
 	return o
 }
 

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"google.golang.org/grpc"
 
+	"github.com/graphsiege/graphsiege/engine/attack"
 	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/nettack"
 	"github.com/graphsiege/graphsiege/engine/spec"
@@ -46,9 +47,29 @@ func (s service) withJob(ctx context.Context, task *pb.Task, do func(*job) error
 	})
 }
 
+// withAgenda is run for a task that serves audits too. The agenda is nil for an attack.
+func (s service) withAgenda(ctx context.Context, task *pb.Task, do func(*agenda) error) error {
+	return s.run(ctx, task, func() error {
+		in, release, err := s.Cache.inputs(ctx, task)
+		if err != nil {
+			return err
+		}
+		defer release()
+		if in.spec.Audit == nil {
+			return do(nil)
+		}
+		a, release, err := s.Cache.agenda(ctx, task)
+		if err != nil {
+			return err
+		}
+		defer release()
+		return do(a)
+	})
+}
+
 // withSearch lends a search of the shard, which takes turns at the worker's slots.
-func (s service) withSearch(j *job, shard nettack.Shard, do func(*turnTaker) error) error {
-	unreserve, err := s.Cache.reserve(j.inputs, "this method on this graph", j.problem.SearchBytes())
+func (s service) withSearch(j *job, shard nettack.Shard, do func(*attack.Search, *turnTaker) error) error {
+	unreserve, err := s.Cache.memory.reserve("this method on this graph", j.problem.SearchBytes())
 	if err != nil {
 		return err
 	}
@@ -57,7 +78,7 @@ func (s service) withSearch(j *job, shard nettack.Shard, do func(*turnTaker) err
 	defer search.Close()
 	turns := s.takeTurns(search)
 	defer turns.leave()
-	return do(turns)
+	return do(search, turns)
 }
 
 func (s service) Train(request *pb.TrainRequest, stream pb.WorkerService_TrainServer) error {
@@ -89,15 +110,15 @@ func (s service) train(ctx context.Context, task *pb.Task, split int) (*mat.Dens
 }
 
 func (s service) Prepare(ctx context.Context, request *pb.PrepareRequest) (*pb.PrepareResponse, error) {
-	response := new(pb.PrepareResponse)
-	return response, s.withJob(ctx, request.GetTask(), func(j *job) error {
+	task, response := request.GetTask(), new(pb.PrepareResponse)
+	return response, s.withAgenda(ctx, task, func(a *agenda) error {
+		j, release, err := s.Cache.job(ctx, task, 0, 0)
+		if err != nil {
+			return err
+		}
+		defer release()
 		overview, effort, checksum := j.overview(), j.effort(), j.checksum(0)
-		if j.spec.Audit != nil {
-			a, release, err := s.Cache.agenda(ctx, request.GetTask())
-			if err != nil {
-				return err
-			}
-			defer release()
+		if a != nil {
 			overview, effort, checksum = a.describe(j), a.effort, a.checksum
 		}
 		response.Overview, response.Effort, response.TargetsChecksum = wire.EncodeOverview(overview), uint64(effort), checksum
@@ -118,7 +139,7 @@ func (s service) OpenTargets(ctx context.Context, request *pb.OpenTargetsRequest
 		if err := checkRange(positions, len(j.targets)); err != nil {
 			return err
 		}
-		return s.withSearch(j, nettack.Whole, func(search *turnTaker) error {
+		return s.withSearch(j, nettack.Whole, func(_ *attack.Search, search *turnTaker) error {
 			for _, target := range j.targets[positions.GetFrom():positions.GetTo()] {
 				opening, err := search.open(ctx, target)
 				if err != nil {
@@ -133,14 +154,9 @@ func (s service) OpenTargets(ctx context.Context, request *pb.OpenTargetsRequest
 
 func (s service) SearchTargets(ctx context.Context, request *pb.SearchTargetsRequest) (*pb.SearchTargetsResponse, error) {
 	task, response := request.GetTask(), new(pb.SearchTargetsResponse)
-	return response, s.run(ctx, task, func() error {
-		in, release, err := s.Cache.inputs(ctx, task)
-		if err != nil {
-			return err
-		}
-		defer release()
-		if in.spec.Audit != nil {
-			response.Segment, err = s.runTrials(ctx, task, in, request.GetTargets())
+	return response, s.withAgenda(ctx, task, func(a *agenda) (err error) {
+		if a != nil {
+			response.Segment, err = s.runTrials(ctx, task, a, request.GetTargets())
 		} else {
 			response.Segment, err = s.searchRange(ctx, task, request.GetTargets())
 		}
@@ -162,7 +178,7 @@ func (s service) searchRange(ctx context.Context, task *pb.Task, positions *pb.R
 		return s.searchInSequence(ctx, task, int(positions.GetFrom()), targets)
 	}
 	segment := &pb.Segment{Results: make([][]byte, len(targets))}
-	return segment, s.withSearch(j, nettack.Whole, func(search *turnTaker) (err error) {
+	return segment, s.withSearch(j, nettack.Whole, func(_ *attack.Search, search *turnTaker) (err error) {
 		for i := 0; i < len(targets) && err == nil; i++ {
 			segment.Results[i], err = search.attack(ctx, targets[i])
 		}
@@ -180,7 +196,7 @@ func (s service) SearchShard(ctx context.Context, request *pb.SearchShardRequest
 		queries := wire.Each(request.GetQueries(), taskwire.DecodeQuery)
 		best := make([]nettack.Candidate, len(queries))
 		for _, block := range j.problem.Blocks(shard) {
-			err := s.withSearch(j, block, func(search *turnTaker) error {
+			err := s.withSearch(j, block, func(_ *attack.Search, search *turnTaker) error {
 				candidates, err := search.Best(ctx, queries)
 				for i, candidate := range candidates {
 					best[i] = nettack.Better(best[i], candidate)

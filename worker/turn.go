@@ -59,17 +59,26 @@ func (t *turnTaker) open(ctx context.Context, target int32) (nettack.Opening, er
 	return t.search.Open(ctx, target)
 }
 
-// attack runs the greedy loop for one target, and returns its result as a segment holds it.
-func (t *turnTaker) attack(ctx context.Context, target int32) ([]byte, error) {
+// run runs the greedy loop for one target.
+func (t *turnTaker) run(ctx context.Context, target int32) (nettack.Opening, error) {
 	opening, err := t.open(ctx, target)
 	if err != nil {
-		return nil, err
+		return opening, err
 	}
 	ends, err := nettack.Attack(ctx, t, []nettack.Opening{opening})
 	if err != nil {
+		return opening, err
+	}
+	return ends[0], nil
+}
+
+// attack is run, with the result as a segment holds it.
+func (t *turnTaker) attack(ctx context.Context, target int32) ([]byte, error) {
+	end, err := t.run(ctx, target)
+	if err != nil {
 		return nil, err
 	}
-	return wire.MarshalResult(ends[0].Result)
+	return wire.MarshalResult(end.Result)
 }
 
 // Best implements [nettack.Searcher].

@@ -1,6 +1,7 @@
 package attack_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -48,7 +49,15 @@ func run(t *testing.T, parts attack.Parts, s spec.Spec, target int32) attack.Out
 	t.Helper()
 	search := must(attack.NewProblem(t.Context(), parts, s)).NewSearch(nettack.Whole)
 	defer search.Close()
-	return must(search.Attack(t.Context(), target))
+	ends := must(nettack.Attack(t.Context(), inTurn{search}, []nettack.Opening{must(search.Open(t.Context(), target))}))
+	return must(search.Conclude(ends[0]))
+}
+
+type inTurn struct{ *attack.Search }
+
+func (s inTurn) Best(ctx context.Context, queries []nettack.Query) ([]nettack.Candidate, error) {
+	c, err := s.Step(ctx, queries[0])
+	return []nettack.Candidate{c}, err
 }
 
 // degreeStatistic follows equations 6 to 9 of the paper.
@@ -94,7 +103,7 @@ func checkOutcome(t *testing.T, g *graph.Graph, judge *model.Model, s spec.Spec,
 			t.Fatalf("%v is not allowed", f)
 		case slices.ContainsFunc(g.EveryNode(), func(v int32) bool { return changed.Degree(v) == 0 }):
 			t.Fatalf("%v isolates a node", f)
-		case s.Knowledge == 0 && degreeStatistic(g, changed) >= spec.DefaultDegreeThreshold:
+		case degreeStatistic(g, changed) >= spec.DefaultDegreeThreshold:
 			t.Fatalf("%v fails the degree test", f)
 		case want < 0 && (o.Result.FlipsToBreak == nil || *o.Result.FlipsToBreak > i+1):
 			t.Fatalf("%v breaks the target, and the result does not say so", f)
@@ -116,6 +125,7 @@ func TestEveryMethodObeysTheRulesAndReportsTrueMargins(t *testing.T) {
 		{Perturb: spec.EdgesAndFeatures, Influencers: 2},
 		{Only: spec.AddOnly, Frozen: g.IDs()[:100]},
 		{Knowledge: 0.6, Perturb: spec.EdgesAndFeatures, Frozen: g.IDs()[:50]},
+		{Knowledge: 0.3},
 		{Perturb: spec.Features},
 	}
 	for _, method := range allMethods {
@@ -144,8 +154,8 @@ func TestShardsAgreeWithTheWhole(t *testing.T) {
 	g := connected(150)
 	parts := partsOf(t, g)
 	parts.Model = trained(t, g, model.GCN)
-	for _, method := range allMethods {
-		s := (&spec.Spec{Perturb: spec.EdgesAndFeatures, Influencers: 2, Budget: spec.Budget{Flips: 5}}).Attack(0, method)
+	for _, method := range []spec.Method{spec.Nettack, spec.NettackIn} {
+		s := spec.Spec{Method: method, Perturb: spec.EdgesAndFeatures, Influencers: 2, Budget: spec.Budget{Flips: 5}}
 		problem, whole := must(attack.NewProblem(t.Context(), parts, s)), run(t, parts, s, 9)
 		for step, want := range whole.Result.Flips {
 			q, best := whole.Query, nettack.Candidate{}
@@ -210,6 +220,11 @@ func TestLimitedKnowledge(t *testing.T) {
 	}
 	if r := run(t, parts, spec.Spec{Knowledge: 0.001}, target).Result; r.Stop != spec.StopNoSurrogate || r.Status == spec.Survived {
 		t.Errorf("an attacker that sees one node gives %+v", r)
+	}
+	for _, method := range []spec.Method{spec.RND, spec.GFAttack} {
+		if r := run(t, parts, spec.Spec{Knowledge: 0.02, Method: method}, target).Result; r.Stop == spec.StopNoSurrogate {
+			t.Errorf("%v wants a surrogate", method)
+		}
 	}
 
 	// The attack on exactly the nodes within three hops is the plain attack on that subgraph.

@@ -1,10 +1,13 @@
 package attack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/nettack"
@@ -14,6 +17,7 @@ import (
 
 // limited is an attacker that sees only the part of the graph around its target (Zügner et al.,
 // KDD 2018). It trains a surrogate there, and runs the spec's method as if that part were all.
+// Only the degree test stays that of the whole graph, since the defender is the one who runs it.
 type limited struct {
 	target int32
 	nodes  []int32 // that it sees, ascending; nil until it has looked
@@ -54,11 +58,13 @@ func (m *limited) look(ctx context.Context, s *Search, target int32) error {
 	nodes := nearest(s.Graph, start, s.seen())
 	part := s.withSplit.Subgraph(nodes)
 	weights, err := surrogate.Train(ctx, part, part.Split(s.spec.Seed))
-	if errors.Is(err, spec.ErrInvalid) {
+	switch untrainable := errors.Is(err, spec.ErrInvalid); {
+	case untrainable && methods[s.spec.Method].needsNoModel:
+		weights = mat.NewDense(cmp.Or(part.Features().Columns, part.Nodes()), len(part.Classes()), nil)
+	case untrainable:
 		m.nodes = nodes
 		return nil
-	}
-	if err != nil {
+	case err != nil:
 		return err
 	}
 	tables, err := nettack.NewTables(part, weights)
@@ -66,10 +72,12 @@ func (m *limited) look(ctx context.Context, s *Search, target int32) error {
 		return err
 	}
 	problem, err := NewProblem(ctx, Parts{Tables: tables}, s.specWithin(part))
-	if err == nil {
-		m.nodes, m.search = nodes, problem.NewSearch(nettack.Whole)
+	if err != nil {
+		return err
 	}
-	return err
+	m.nodes, m.search = nodes, problem.NewSearch(nettack.Whole)
+	m.search.referee.Require(func(move nettack.Move) bool { return s.referee.Admits(renumber(move, m.outer)) })
+	return nil
 }
 
 func (p *Problem) specWithin(part *graph.Graph) spec.Spec {
@@ -79,8 +87,8 @@ func (p *Problem) specWithin(part *graph.Graph) spec.Spec {
 		_, seen := part.Find(id)
 		return !seen
 	})
-	if s.TestsDegrees(p.Graph.Nodes()) {
-		s.DegreeTest.Use = spec.On
+	if s.Perturb != spec.Features {
+		s.DegreeTest = spec.Constraint{Use: spec.Off}
 	}
 	return s
 }

@@ -9,7 +9,6 @@ package attack
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/graphsiege/graphsiege/engine/gfattack"
@@ -44,8 +43,7 @@ type Problem struct {
 const maxPairs = 200_000_000
 
 // Check reports, as a [spec.ErrInvalid], why the attack or audit cannot run on g whatever the
-// surrogate. It is cheap, so a caller can fail before it trains one. The model may be nil, and g must
-// have its split.
+// surrogate. It is cheap, so a caller can fail before it trains one. The model may be nil.
 func Check(g *graph.Graph, m *model.Model, s spec.Spec) error {
 	faults := []error{s.Validate()}
 	for _, method := range s.Methods() {
@@ -55,7 +53,7 @@ func Check(g *graph.Graph, m *model.Model, s spec.Spec) error {
 	if m != nil {
 		_, err := m.Fit(g)
 		faults = append(faults, err)
-		if t := s.Targets; !g.HasSplit() && len(t.IDs) == 0 && t.Random == 0 && t.Set != spec.All {
+		if t := s.Targets; !g.HasSplit() && len(m.Origin.Split) == 0 && len(t.IDs) == 0 && t.Random == 0 && t.Set != spec.All {
 			faults = append(faults, spec.Invalidf(
 				"the targets %q are test nodes, and the model does not say which nodes it was trained on; give its split with --split, or other --targets, such as random:40", t))
 		}
@@ -103,21 +101,3 @@ func NewProblem(ctx context.Context, parts Parts, s spec.Spec) (_ *Problem, err 
 
 // NeedsSpectrum reports whether the attack uses [Parts.Spectrum].
 func NeedsSpectrum(s spec.Spec) bool { return s.Method == spec.GFAttack && s.Knowledge == 0 }
-
-// Overview describes the graph, and how the surrogate and the model do on it. It leaves Targets to the caller.
-func (p *Problem) Overview() spec.Overview {
-	o := p.Problem.Overview()
-	note := func(format string, args ...any) { o.Notes = append(o.Notes, fmt.Sprintf(format, args...)) }
-	if p.spec.Knowledge > 0 {
-		note("The attacker sees only the %d nodes nearest to each target, and trains its own surrogate there. The constraints apply to what it sees.", p.seen())
-	}
-	if p.victim == nil {
-		return o
-	}
-	o.Model = new(p.victim.Info())
-	o.Notes = append(o.Notes, o.Model.Warnings()...)
-	if p.guide != nil && p.guide != p.victim {
-		note("This model has no gradient by edge weights, so %v follows the surrogate's.", p.spec.Method)
-	}
-	return o
-}

@@ -11,7 +11,6 @@ import (
 // another class, or of the target class. It sees every label, and predictions where there is none.
 type random struct{}
 
-// Every shard follows the same draws, and ranks its first admissible one by its number.
 func (random) choose(_ context.Context, s *Search, q nettack.Query) (nettack.Candidate, error) {
 	const (
 		randomStream = 0x726e64
@@ -27,9 +26,7 @@ func (random) choose(_ context.Context, s *Search, q nettack.Query) (nettack.Can
 		v := int32(pair / len(q.Attackers))
 		move, class := nettack.EdgeMove(q.Attackers[pair%len(q.Attackers)], v), s.ClassOf(v)
 		if class != q.Label && (!targeted || class == goal) && s.referee.Adds(move) && s.referee.Admits(move) {
-			c := s.referee.Rate(move)
-			c.Rank = float64(number)
-			return c, nil
+			return s.referee.Rate(move), nil
 		}
 	}
 	return nettack.Candidate{Finding: nettack.NoneAdmissible}, nil

@@ -63,7 +63,5 @@ func (sc *scores) best(s *Search) nettack.Candidate {
 	if highest == 0 {
 		return s.referee.Stuck()
 	}
-	c := s.referee.Rate(best)
-	c.Rank = -highest
-	return c
+	return s.referee.Rate(best)
 }

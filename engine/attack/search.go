@@ -2,6 +2,7 @@ package attack
 
 import (
 	"context"
+	"slices"
 
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/model"
@@ -11,23 +12,23 @@ import (
 
 // A chooser is one method at work in one [Search].
 type chooser interface {
-	// choose returns the method's best admissible flip in the search's shard, rated on the surrogate.
+	// choose returns the method's best admissible flip, rated on the surrogate.
 	// The referee has been moved to the query. The answer depends on nothing else.
 	choose(ctx context.Context, s *Search, q nettack.Query) (nettack.Candidate, error)
 }
 
 var methods = map[spec.Method]struct {
-	newChooser                      func() chooser
-	followsGradient, scoresAllPairs bool
-	passesPerTarget                 int // over the whole graph, beside one for each flip
+	newChooser                                    func() chooser
+	followsGradient, scoresAllPairs, needsNoModel bool
+	passesPerTarget                               int // over the whole graph, beside one for each flip
 }{
 	spec.Nettack:   {newChooser: func() chooser { return exact{} }},
 	spec.NettackIn: {newChooser: func() chooser { return exact{} }},
-	spec.RND:       {newChooser: func() chooser { return random{} }},
+	spec.RND:       {newChooser: func() chooser { return random{} }, needsNoModel: true},
 	spec.FGA:       {newChooser: func() chooser { return new(steepest) }, followsGradient: true, scoresAllPairs: true},
 	spec.IGFGSM:    {newChooser: func() chooser { return &integrated{objective: loss} }, followsGradient: true, scoresAllPairs: true, passesPerTarget: 2 * pathSteps},
 	spec.IGJSMA:    {newChooser: func() chooser { return &integrated{objective: probability} }, followsGradient: true, scoresAllPairs: true, passesPerTarget: 2 * pathSteps},
-	spec.GFAttack:  {newChooser: func() chooser { return new(spectral) }, scoresAllPairs: true},
+	spec.GFAttack:  {newChooser: func() chooser { return new(spectral) }, scoresAllPairs: true, needsNoModel: true},
 }
 
 // exact is Nettack, whose search is the referee itself.
@@ -44,10 +45,12 @@ type Search struct {
 	referee   *nettack.Search
 	chooser   chooser
 	overlay   *graph.Overlay
+	made      []nettack.Move // on the overlay
 	evaluator model.Evaluator
 }
 
-// NewSearch returns a search of the shard. Close it to let a later search reuse its memory.
+// NewSearch returns a search of the shard, which must be whole unless [spec.Spec.CanShardCandidates].
+// Close it to let a later search reuse its memory.
 func (p *Problem) NewSearch(shard nettack.Shard) *Search {
 	s, _ := p.scratch.Get().(*Search)
 	if s == nil {
@@ -94,8 +97,7 @@ func (s *Search) Step(ctx context.Context, q nettack.Query) (nettack.Candidate, 
 	if err != nil || c.Finding != nettack.Found || s.victim == nil {
 		return c, err
 	}
-	changed := s.after(q.Moves)
-	c.Move.Apply(changed)
+	changed := s.after(append(slices.Clip(q.Moves), c.Move))
 	return s.referee.Rerate(c, s.evaluator.Logits(s.victim, changed, q.Target)), nil
 }
 
@@ -104,42 +106,25 @@ func (s *Search) after(moves []nettack.Move) *graph.Overlay {
 	if s.overlay == nil {
 		s.overlay = graph.NewOverlay(s.Graph)
 	}
-	s.overlay.Reset()
-	for _, m := range moves {
+	if len(moves) < len(s.made) || !slices.Equal(s.made, moves[:len(s.made)]) {
+		s.overlay.Reset()
+		s.made = s.made[:0]
+	}
+	for _, m := range moves[len(s.made):] {
 		m.Apply(s.overlay)
+		s.made = append(s.made, m)
 	}
 	return s.overlay
 }
 
-// Best implements [nettack.Searcher].
-func (s *Search) Best(ctx context.Context, queries []nettack.Query) (_ []nettack.Candidate, err error) {
-	candidates := make([]nettack.Candidate, len(queries))
-	for i := 0; i < len(queries) && err == nil; i++ {
-		if err = ctx.Err(); err == nil {
-			candidates[i], err = s.Step(ctx, queries[i])
-		}
-	}
-	return candidates, err
-}
-
 // An Outcome is a finished attack on one target.
 type Outcome struct {
-	Result spec.Result
-	// Query holds all the moves.
-	Query           nettack.Query
+	nettack.Opening
 	DegreeStatistic float64
 }
 
-// Attack runs the whole greedy loop for one target.
-func (s *Search) Attack(ctx context.Context, target int32) (Outcome, error) {
-	opening, err := s.Open(ctx, target)
-	if err != nil {
-		return Outcome{}, err
-	}
-	ends, err := nettack.Attack(ctx, s, []nettack.Opening{opening})
-	if err != nil {
-		return Outcome{}, err
-	}
-	err = s.referee.MoveTo(ends[0].Query)
-	return Outcome{Result: ends[0].Result, Query: ends[0].Query, DegreeStatistic: s.referee.DegreeStatistic()}, err
+// Conclude adds to what [nettack.Attack] returns for a target.
+func (s *Search) Conclude(end nettack.Opening) (Outcome, error) {
+	err := s.referee.MoveTo(end.Query)
+	return Outcome{Opening: end, DegreeStatistic: s.referee.DegreeStatistic()}, err
 }

@@ -40,7 +40,7 @@ func TestWilsonAgainstPublishedIntervals(t *testing.T) {
 }
 
 func TestRetrainingsDoNotNarrowAnInterval(t *testing.T) {
-	tally := NewTally(spec.Spec{Audit: &spec.Audit{Methods: []spec.Method{spec.FGA}}})
+	tally := NewTally(spec.Spec{Audit: &spec.Audit{Methods: []spec.Method{spec.FGA}}}, 1000)
 	for retrain := range 10 {
 		for target := range 20 {
 			trial := spec.Trial{Method: spec.FGA, Victim: spec.GCN, Retrain: retrain, Accuracy: 0.8, Clean: 1, Control: 1, Evasion: float64(retrain - 4), DegreeStatistic: float64(target) / 4000}

@@ -37,23 +37,30 @@ func NewSubject(g *graph.Graph, given *model.Applied, s spec.Spec, slot Slot) (_
 }
 
 // Bytes estimates the memory of one training.
-func (s *Subject) Bytes() int64 { return s.graph.Bytes() + s.layers.Bytes(s.graph.Info()) }
+func (s *Subject) Bytes() int64 { return s.layers.TrainingBytes(s.graph) }
+
+// A Pause is called before each epoch, and may let other work run.
+type Pause func(context.Context) error
 
 // TrainControl trains the victim on the clean graph.
-func (s *Subject) TrainControl(ctx context.Context) (err error) {
-	if s.control, err = s.train(ctx, graph.NewOverlay(s.graph)); err != nil {
+func (s *Subject) TrainControl(ctx context.Context, pause Pause) (err error) {
+	if s.control, err = s.train(ctx, graph.NewOverlay(s.graph), pause); err != nil {
 		return err
 	}
-	if s.fixed != nil {
-		s.trial.Accuracy = s.fixed.Info().Accuracy.Correct
+	accuracy := s.control.Accuracy(s.split.Nodes(graph.Test))
+	if s.trial.Victim == spec.GivenModel {
+		accuracy = s.fixed.Info().Accuracy
 	} else {
-		s.fixed, s.trial.Accuracy = s.control, s.control.Accuracy(s.split.Nodes(graph.Test)).Correct
+		s.fixed = s.control
 	}
+	s.trial.Accuracy, s.trial.Majority = accuracy.Correct, accuracy.Majority
 	return s.control.Check()
 }
 
-func (s *Subject) train(ctx context.Context, o *graph.Overlay) (*model.Applied, error) {
-	trained, err := s.layers.Train(ctx, o, s.split, s.recipe)
+func (s *Subject) train(ctx context.Context, o *graph.Overlay, pause Pause) (*model.Applied, error) {
+	recipe := s.recipe
+	recipe.BeforeEpoch = pause
+	trained, err := s.layers.Train(ctx, o, s.split, recipe)
 	if err != nil {
 		return nil, err
 	}
@@ -62,13 +69,13 @@ func (s *Subject) train(ctx context.Context, o *graph.Overlay) (*model.Applied, 
 
 // Try returns an attack's result with its trial. Poisoning starts from the control's seed, so that
 // the flips are all that differs.
-func (s *Subject) Try(ctx context.Context, method spec.Method, a attack.Outcome) (_ spec.Result, err error) {
+func (s *Subject) Try(ctx context.Context, method spec.Method, a attack.Outcome, pause Pause) (_ spec.Result, err error) {
 	q, changed, poisoned := a.Query, graph.NewOverlay(s.graph), s.control
 	for _, m := range q.Moves {
 		m.Apply(changed)
 	}
 	if len(q.Moves) > 0 {
-		if poisoned, err = s.train(ctx, changed); err != nil {
+		if poisoned, err = s.train(ctx, changed, pause); err != nil {
 			return spec.Result{}, err
 		}
 	}
@@ -84,10 +91,4 @@ func (s *Subject) Try(ctx context.Context, method spec.Method, a attack.Outcome)
 	trial.Poisoning = margin(e.Logits(poisoned, changed, q.Target))
 	a.Result.Trial = &trial
 	return a.Result, nil
-}
-
-// TrialEffort estimates the time of a trial, in the units of [attack.Problem.Effort].
-func TrialEffort(info spec.GraphInfo) int {
-	const passesPerTraining = 100
-	return passesPerTraining * attack.PassEffort(info)
 }

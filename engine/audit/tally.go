@@ -20,12 +20,16 @@ type pairing struct {
 	victim spec.Victim
 }
 
-// NewTally returns an empty tally for the spec of an audit.
-func NewTally(s spec.Spec) *Tally {
-	return &Tally{
+// NewTally returns an empty tally for the spec of an audit on a graph of so many nodes.
+func NewTally(s spec.Spec, nodes int) *Tally {
+	t := &Tally{
 		audit: s.FullAudit(), threshold: cmp.Or(s.DegreeTest.Threshold, spec.DefaultDegreeThreshold),
 		sums: map[pairing]spec.Verdict{}, nodes: map[string]struct{}{},
 	}
+	if s.DegreeTest.Use == spec.Auto && !s.TestsDegrees(nodes) { // on so small a graph it means nothing
+		t.threshold = math.Inf(1)
+	}
+	return t
 }
 
 func oneIf(holds bool) int {
@@ -42,6 +46,7 @@ func (t *Tally) Add(r spec.Result) {
 	sum := t.sums[key]
 	sum.Trials++
 	sum.Accuracy += trial.Accuracy
+	sum.Majority += trial.Majority
 	sum.Clean += float64(oneIf(trial.Clean > 0))
 	sum.Evasion += float64(oneIf(trial.Evasion > 0))
 	sum.Control += float64(oneIf(trial.Control > 0))
@@ -69,7 +74,7 @@ func (t *Tally) Verdicts() (verdicts []spec.Verdict) {
 			v.Evasion, v.EvasionInterval = share(v.Evasion)
 			v.Control, v.ControlInterval = share(v.Control)
 			v.Poisoning, v.PoisoningInterval = share(v.Poisoning)
-			v.Accuracy, v.Flips = v.Accuracy/float64(v.Trials), v.Flips/float64(v.Attacks)
+			v.Accuracy, v.Majority, v.Flips = v.Accuracy/float64(v.Trials), v.Majority/float64(v.Trials), v.Flips/float64(v.Attacks)
 			verdicts = append(verdicts, v)
 		}
 	}

@@ -9,8 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/sharedtest"
 )
 
 func TestEigenpairsAgreeWithGonum(t *testing.T) {
@@ -42,6 +44,13 @@ func TestEigenvectorsOfPublicGraphs(t *testing.T) {
 	for _, name := range []string{"cora", "citeseer", "polblogs"} {
 		t.Run(name, func(t *testing.T) { checkEigenvectors(t, mustNew(t, publicGraph(t, name))) })
 	}
+	t.Run("cornell, whose repeated eigenvalues stall QR steps", func(t *testing.T) {
+		g, _, err := dataset.ReadGraph(sharedtest.Path(t, "data/formats/linqs_cornell"), dataset.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkEigenvectors(t, mustNew(t, g))
+	})
 }
 
 // checkEigenvectors checks that Ã·u = λ·D̃·u, and that the vectors are D̃-orthonormal.

@@ -108,16 +108,25 @@ func (a *Applied) Info() spec.ModelInfo {
 	return spec.ModelInfo{Layers: a.String(), Accuracy: a.Accuracy(a.Graph.EveryNode()), AllNodes: true}
 }
 
-// Bytes estimates the most memory that the model needs on a graph: applied, in training or in a [Probe].
+// Bytes estimates the memory that the model needs on a graph, applied or in a [Probe].
 func (m *Model) Bytes(info spec.GraphInfo) int64 {
-	const perValue, valuesPerHop, perArc, copiesOfWeights = 4, 12, 16, 5
+	const perValue, valuesPerHop, perArc, copiesOfWeights, padding = 4, 12, 16, 5, 7
 	var width, weights, arcs int
 	for _, l := range m.Layers {
-		width += (l.Weight.Columns + 7) * max(l.hops(), 1)
-		weights += l.Weight.Rows * (l.Weight.Columns + l.Root.Columns + 7)
+		width += (l.Weight.Columns + padding*(1+len(l.Attention))) * max(l.hops(), 1)
+		weights += l.Weight.Rows * (l.Weight.Columns + l.Root.Columns + 2*padding)
 		arcs += 1 + len(l.Attention)
 	}
 	return int64(perValue*(valuesPerHop*width*info.Nodes+copiesOfWeights*weights) + perArc*arcs*(info.Nodes+2*info.Edges))
+}
+
+// TrainingBytes adds the copies that training makes of g's features.
+func (m *Model) TrainingBytes(g *graph.Graph) int64 {
+	copies := int64(3) // of sparse ones, with their weights and room to grow
+	if g.Features().Dense() {
+		copies = int64(1 + m.Layers[0].hops())
+	}
+	return m.Bytes(g.Info()) + copies*g.Bytes()
 }
 
 // An Evaluator computes one node's logits from its neighbourhood alone. The zero Evaluator is ready

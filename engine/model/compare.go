@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/graphsiege/graphsiege/engine/graph"
 	"github.com/graphsiege/graphsiege/engine/internal/portable"
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
@@ -16,17 +18,21 @@ import (
 // summation stays well within, and that another architecture does not.
 const agreement = 1e-3
 
+// ErrDiffers marks outputs that have the right shape, and other values.
+var ErrDiffers = spec.Invalidf("the model differs from these outputs")
+
 // Compare checks the model against its outputs from elsewhere, which may be logits, their
 // log-softmax or probabilities. It returns the largest difference. Errors match [spec.ErrInvalid].
 func (a *Applied) Compare(outputs *mat.Dense) (largest float64, err error) {
 	rows, columns := outputs.Dims()
-	if rows != a.Graph.Nodes() || columns != a.Outputs() {
+	rowOf, fits := rowsOf(a.Graph, rows)
+	if !fits || columns != a.Outputs() {
 		return 0, spec.Invalidf("its shape is %d x %d, and the model gives %d x %d (nodes x classes)", rows, columns, a.Graph.Nodes(), a.Outputs())
 	}
 	probabilities, differing, example := areProbabilities(outputs), 0, ""
 	var ours []float64
-	for v := range int32(rows) {
-		theirs := outputs.RawRowView(int(v))
+	for v, row := range rowOf {
+		v, theirs := int32(v), outputs.RawRowView(int(row))
 		if ours = a.LogitsOf(ours, v); probabilities {
 			portable.Softmax(ours)
 		} else {
@@ -40,9 +46,21 @@ func (a *Applied) Compare(outputs *mat.Dense) (largest float64, err error) {
 		}
 	}
 	if differing > 0 {
-		return largest, spec.Invalidf("read as %v, the model differs from these outputs at %d of %d nodes, such as %s", a.Model, differing, rows, example)
+		return largest, fmt.Errorf("read as %v, %w at %d of %d nodes, such as %s", a.Model, ErrDiffers, differing, len(rowOf), example)
 	}
 	return largest, nil
+}
+
+// rowsOf returns each node's row among so many: its index or, in what is left of a larger graph, its id.
+func rowsOf(g *graph.Graph, rows int) (rowOf []int32, fits bool) {
+	rowOf = g.EveryNode()
+	for v := 0; v < len(rowOf) && rows != g.Nodes(); v++ {
+		row, err := strconv.ParseUint(g.ID(int32(v)), 10, 31)
+		if rowOf[v] = int32(row); err != nil || int(row) >= rows {
+			return nil, false
+		}
+	}
+	return rowOf, true
 }
 
 func areProbabilities(outputs *mat.Dense) bool {

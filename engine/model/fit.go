@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,30 +33,41 @@ func (o *Origin) id(v int) string {
 	return o.IDs[v]
 }
 
-// WithSplit returns g with the split that the model was trained on, or g itself if that is unknown.
-// Nodes are matched by id, and those that training never saw are test nodes.
-func (m *Model) WithSplit(g *graph.Graph) (*graph.Graph, error) {
-	o := &m.Origin
-	if len(o.Split) == 0 {
-		return g, nil
-	}
-	split := slices.Repeat(graph.Split{graph.Test}, g.Nodes())
+// splitOn returns the roles that training gave to g's nodes, matched by id. Those that it never saw
+// are test nodes.
+func (o *Origin) splitOn(g *graph.Graph) (split graph.Split, unseen int) {
+	split, unseen = slices.Repeat(graph.Split{graph.Test}, g.Nodes()), g.Nodes()
 	for i, role := range o.Split {
 		if v, found := g.Lookup(o.id(i)); found {
-			split[v] = role
+			split[v], unseen = role, unseen-1
 		}
 	}
-	return g.WithSplit(split)
+	return split, unseen
+}
+
+// WithSplit returns g with the split that the model was trained on, or g itself if that is unknown.
+// The notes say what was assumed about the model, and where g is not the graph of its training.
+func (m *Model) WithSplit(g *graph.Graph) (_ *graph.Graph, notes []string, err error) {
+	notes = slices.Clone(m.Assumed)
+	if len(m.Origin.Split) == 0 {
+		return g, notes, nil
+	}
+	split, unseen := m.Origin.splitOn(g)
+	if unseen > 0 {
+		notes = append(notes, fmt.Sprintf("The model was trained on a graph of %d nodes, which lacked %d of this one's. They count as test nodes.", len(m.Origin.Split), unseen))
+	}
+	if g.HasSplit() && !slices.Equal(split, g.Split(0)) {
+		notes = append(notes, "The split is the one that the model was trained on, not the graph's own. Is this the graph of its training?")
+	}
+	g, err = g.WithSplit(split)
+	return g, notes, err
 }
 
 // TrainedOn counts the nodes of g that the model knows to have been among its training nodes.
 func (m *Model) TrainedOn(g *graph.Graph, nodes []int32) (count int) {
-	own, err := m.WithSplit(g)
-	if err != nil || len(m.Origin.Split) == 0 {
-		return 0
-	}
+	split, _ := m.Origin.splitOn(g)
 	for _, v := range nodes {
-		if own.Split(0)[v] == graph.Train {
+		if split[v] == graph.Train {
 			count++
 		}
 	}
@@ -110,13 +122,14 @@ func (m *Model) withInputs(g *graph.Graph, noun string, known, wanted func(int) 
 	for i := range m.Inputs() {
 		rows[known(i)] = i
 	}
-	withSplit, err := m.WithSplit(g)
-	if err != nil {
-		return nil, err
-	}
 	out := *m
-	out.Layers, out.Origin = slices.Clone(m.Layers), originOf(g, withSplit.Split(0))
-	out.Origin.Classes, out.Origin.BinaryFeatures = m.Origin.Classes, m.Origin.BinaryFeatures
+	out.Layers = slices.Clone(m.Layers)
+	if o := &out.Origin; o.Featureless { // its inputs are its record of the nodes
+		o.Split, _ = o.splitOn(g)
+		o.IDs = g.IDs()
+	} else {
+		o.FeatureNames = originOf(g, nil).FeatureNames
+	}
 	for _, w := range []*nn.Matrix{&out.Layers[0].Weight, &out.Layers[0].Root} {
 		if w.Empty() {
 			continue

@@ -25,6 +25,8 @@ type Model struct {
 	NormalizeFeatures bool
 	// Origin is zero for an imported model.
 	Origin Origin
+	// Assumed has a sentence for each guess that importing the model made.
+	Assumed []string
 }
 
 // A Layer maps a row for each node to another.

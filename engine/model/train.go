@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -21,6 +22,8 @@ type Recipe struct {
 	Dropout float32
 	// Seed fixes the first weights and the dropout.
 	Seed uint64
+	// BeforeEpoch, if not nil, may let other work run. Its error ends the training.
+	BeforeEpoch func(context.Context) error
 }
 
 // Usual is the recipe of Kipf and Welling, without their dropout of the features.
@@ -45,70 +48,93 @@ func (r Recipe) Validate() error {
 // epoch with the lowest loss on the validation nodes or, without any, of the last. The labels of
 // test nodes are never read. Errors match [spec.ErrInvalid], or are those of ctx.
 func (m *Model) Train(ctx context.Context, o *graph.Overlay, split graph.Split, r Recipe) (*Model, error) {
-	g := o.Base()
-	if err := r.Validate(); err != nil {
-		return nil, err
-	}
-	train, validation, err := surrogate.TrainingNodes(g, split)
-	if err != nil {
+	train, validation, err := surrogate.TrainingNodes(o.Base(), split)
+	if err := cmp.Or(r.Validate(), err); err != nil {
 		return nil, err
 	}
 	const trainingStream = 0x747261696e
 	random := rand.New(rand.NewPCG(r.Seed, trainingStream))
 	best := m.withWeights(func(w nn.Matrix) nn.Matrix { return glorot(w, random) })
-	best.Origin = originOf(g, split)
-	n, kept := best.withWeights(nn.Matrix.Clone).network(nn.Variable), best.network(nn.Constant)
+	best.Origin, best.Assumed = originOf(o.Base(), split), nil
+	kept, t := best.network(nn.Constant), newTraining(best.withWeights(nn.Matrix.Clone), o, slices.Concat(train, validation))
+	adam, one := nn.NewAdam(r.Rate, r.WeightDecay, t.variables), nn.Vector([]float32{1})
+	dropout := func(x *nn.Var) *nn.Var { return t.tape.Dropout(x, r.Dropout, random.Uint32()) }
 
-	outputs := slices.Concat(train, validation)
-	labels := make([]int32, len(outputs))
-	for i, v := range outputs {
-		labels[i] = g.Label(v)
-	}
-	var (
-		t nn.Tape
-		f field
-	)
-	f.grow(m, o, outputs)
-	begin, adam, one := n.firstLayer(&f, m.loadInputs(o, f.nodes)), nn.NewAdam(r.Rate, r.WeightDecay, n.variables), nn.Vector([]float32{1})
-	dropout := func(x *nn.Var) *nn.Var { return t.Dropout(x, r.Dropout, random.Uint32()) }
-	loss := func(hidden *nn.Var, from, to int, dropout func(*nn.Var) *nn.Var) *nn.Var {
-		if n.layers[0].left == 0 { // no later hop narrows it
-			hidden = t.Rows(hidden, from, to)
+	// No dropout comes before the first layer's output, so it serves to judge one step and to make the next.
+	hidden, lowest := t.restart(), float32(math.Inf(1))
+	for range r.Epochs {
+		if err := r.pause(ctx); err != nil {
+			return nil, err
 		}
-		return t.CrossEntropy(n.finish(&t, f.narrowed(from, to), hidden, dropout), labels[from:to])
-	}
-
-	for epoch, lowest := 0, float32(math.Inf(1)); ctx.Err() == nil; epoch++ {
-		t.Reset()
-		// No dropout comes before this, so it serves both to judge the last step and to make the next.
-		hidden := begin(&t)
-		keep := epoch == r.Epochs && len(validation) == 0
-		if epoch > 0 && len(validation) > 0 {
-			if now := loss(hidden, len(train), len(outputs), nil).Row(0)[0]; now < lowest {
-				keep, lowest = true, now
-			}
-		}
-		for i := 0; keep && i < len(n.variables); i++ {
-			kept.variables[i].CopyFrom(n.variables[i].Matrix)
-		}
-		if epoch == r.Epochs {
-			return best, n.checkTrained()
-		}
-		t.Backward(loss(hidden, 0, len(train), dropout), one)
+		t.tape.Backward(t.loss(hidden, 0, len(train), dropout), one)
 		adam.Step()
+		if hidden = t.restart(); len(validation) > 0 {
+			loss := t.loss(hidden, len(train), len(t.labels), nil).Row(0)[0]
+			if !(loss < lowest) {
+				continue
+			}
+			lowest = loss
+		}
+		for i, v := range t.variables {
+			kept.variables[i].CopyFrom(v.Matrix)
+		}
 	}
-	return nil, ctx.Err()
+	kept.absorb(t.scales)
+	return best, cmp.Or(t.checkTrained(), kept.checkTrained())
 }
 
-// firstLayer returns [network.begin] for inputs that every epoch shares. Dense ones are gathered once
-// and for all; sparse ones would fill in.
-func (n *network) firstLayer(f *field, in inputs) func(*nn.Tape) *nn.Var {
-	l := &n.layers[0]
-	if !in.dense() || l.Kind == GAT {
-		return func(t *nn.Tape) *nn.Var { return n.begin(t, f, n.project(t, in)) }
+func (r Recipe) pause(ctx context.Context) error {
+	if r.BeforeEpoch == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	gathered := l.gather(new(nn.Tape), f, in.values, nil)
-	return func(t *nn.Tape) *nn.Var { return n.activate(t, l.multiply(t, f, gathered, in.values), 0) }
+	return r.BeforeEpoch(ctx)
+}
+
+// A training is a network on the field of its labelled nodes.
+type training struct {
+	*network
+	tape   nn.Tape
+	field  field
+	labels []int32 // of the field's outputs
+	in     inputs
+	scales []float32 // by which those were multiplied, or nil
+	// gathered is dense inputs after the first layer's hops, which no weight changes. Sparse ones would fill in.
+	gathered *nn.Var
+}
+
+func newTraining(m *Model, o *graph.Overlay, outputs []int32) *training {
+	t := &training{network: m.network(nn.Variable)}
+	for _, v := range outputs {
+		t.labels = append(t.labels, o.Base().Label(v))
+	}
+	t.field.grow(m, o, outputs)
+	if t.in = m.loadInputs(o, t.field.nodes); !m.NormalizeFeatures {
+		t.scales = featureScales(o.Base())
+	}
+	if t.scales != nil {
+		t.in.scale(t.scales)
+	}
+	if l := &t.layers[0]; t.in.dense() && l.Kind != GAT {
+		t.gathered = l.gather(new(nn.Tape), &t.field, t.in.values, nil)
+	}
+	return t
+}
+
+// restart clears the tape, and returns what [network.begin] does.
+func (t *training) restart() *nn.Var {
+	t.tape.Reset()
+	if t.gathered == nil {
+		return t.begin(&t.tape, &t.field, t.project(&t.tape, t.in))
+	}
+	return t.activate(&t.tape, t.layers[0].multiply(&t.tape, &t.field, t.gathered, t.in.values), 0)
+}
+
+// loss returns the cross-entropy of a range of the outputs.
+func (t *training) loss(hidden *nn.Var, from, to int, dropout func(*nn.Var) *nn.Var) *nn.Var {
+	if t.layers[0].left == 0 { // no later hop narrows it
+		hidden = t.tape.Rows(hidden, from, to)
+	}
+	return t.tape.CrossEntropy(t.finish(&t.tape, t.field.narrowed(from, to), hidden, dropout), t.labels[from:to])
 }
 
 func (n *network) checkTrained() error {

@@ -153,3 +153,32 @@ func BenchmarkTarget(b *testing.B) {
 		})
 	}
 }
+
+func TestTrainingDoesNotNeedScaledFeatures(t *testing.T) {
+	g := generated(t, generate.Shape{Nodes: 1000, Edges: 3000, Features: 16, Dense: true, Classes: 4, Homophily: 0.8})
+	accuracy := func(kind model.Kind, scale func(column int) float32) float64 {
+		p := graph.Parts{Nodes: g.Nodes(), Arcs: g.Arcs(), Classes: g.Classes(), Features: graph.Features{Columns: 16}, Split: g.Split(0)}
+		for i, x := range g.Features().Values {
+			p.Features.Values = append(p.Features.Values, x*scale(i%16))
+		}
+		for _, v := range g.EveryNode() {
+			p.Labels = append(p.Labels, g.Label(v))
+		}
+		scaled, _, err := graph.Build(p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return apply(t, train(t, scaled, kind, model.Usual), scaled).Info().Accuracy.Correct
+	}
+	for _, kind := range []model.Kind{model.GCN, model.SAGE} {
+		want := accuracy(kind, func(int) float32 { return 1 })
+		for name, scale := range map[string]func(int) float32{
+			"tiny":  func(int) float32 { return 1e-5 },
+			"mixed": func(column int) float32 { return 1 + 1e6*float32(column%2) },
+		} {
+			if got := accuracy(kind, scale); got < want-0.05 || want < 0.6 {
+				t.Errorf("%s: with %s features the accuracy is %.3f, against %.3f", kind, name, got, want)
+			}
+		}
+	}
+}

@@ -67,9 +67,9 @@ func checkLogits(t *testing.T, m *model.Model, g *graph.Graph, want []float64) {
 func checkRoundTrip(t *testing.T, m *model.Model) {
 	t.Helper()
 	data := modelfile.Encode(m)
-	got, assumed, err := modelfile.Decode(data, modelfile.Options{})
-	if err != nil || len(assumed) > 0 {
-		t.Fatalf("our own file gives the error %v and the assumptions %q", err, assumed)
+	got, err := modelfile.Decode(data, modelfile.Options{})
+	if err != nil {
+		t.Fatal(err)
 	}
 	if !bytes.Equal(modelfile.Encode(got), data) {
 		t.Error("the model encodes to other bytes the second time")

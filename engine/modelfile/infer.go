@@ -23,25 +23,26 @@ func list(items []string) string {
 }
 
 // infer makes a model of a state_dict. It settles the architecture before it reads any weight.
-func infer(file *tensor.File, o Options) (*model.Model, []string, error) {
+func infer(file *tensor.File, o Options) (*model.Model, error) {
 	var assumed assumptions
 	stored, err := group(file.Tensors)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := classify(stored, newOutline(file), o, &assumed); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if stored, err = order(stored, file.Ordered, &assumed); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	settleHeads(stored, &assumed)
 	m := new(model.Model)
 	if m.Layers, err = readLayers(stored); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := o.complete(m, stored, &assumed); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return m, assumed, nil
+	m.Assumed = assumed
+	return m, nil
 }

@@ -17,46 +17,44 @@ import (
 )
 
 // Read reads a model from a file of torch.save or safetensors, which it tells by their content.
-// Assumed has a sentence for the user about each guess. The model is valid, and errors match
-// [spec.ErrInvalid].
-func Read(path string, o Options) (m *model.Model, assumed []string, err error) {
+// The model is valid, and errors match [spec.ErrInvalid].
+func Read(path string, o Options) (*model.Model, error) {
 	if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeDevice != 0 { // it may never end
-		return nil, nil, spec.Invalidf("%s is a device, not a file", path)
+		return nil, spec.Invalidf("%s is a device, not a file", path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, nil, spec.Invalidf("%w", err)
+		return nil, spec.Invalidf("%w", err)
 	}
 	return decodeNamed(path, data, o)
 }
 
 // Decode is [Read] for a file in memory. It keeps no reference to data.
-func Decode(data []byte, o Options) (m *model.Model, assumed []string, err error) {
+func Decode(data []byte, o Options) (*model.Model, error) {
 	return decodeNamed("model", data, o)
 }
 
-func decodeNamed(name string, data []byte, o Options) (*model.Model, []string, error) {
-	m, assumed, err := decode(data, o)
+func decodeNamed(name string, data []byte, o Options) (*model.Model, error) {
+	m, err := decode(data, o)
 	if err == nil {
 		err = m.Validate()
 	}
 	if err != nil {
-		return nil, nil, spec.Invalidf("%s: %w", name, err)
+		return nil, spec.Invalidf("%s: %w", name, err)
 	}
-	return m, assumed, nil
+	return m, nil
 }
 
-func decode(data []byte, o Options) (*model.Model, []string, error) {
+func decode(data []byte, o Options) (*model.Model, error) {
 	file, err := tensor.Decode(data)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if _, ours := file.Metadata[recordKey]; !ours {
 		return infer(file, o)
 	}
 	if flag := o.firstFlag(); flag != "" {
-		return nil, nil, spec.Invalidf("%s does not apply, since the file records its architecture", flag)
+		return nil, spec.Invalidf("%s does not apply, since the file records its architecture; to read an upload otherwise, upload it again", flag)
 	}
-	m, err := decodeNative(file)
-	return m, nil, err
+	return decodeNative(file)
 }

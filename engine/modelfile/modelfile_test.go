@@ -25,18 +25,22 @@ func soundFiles(tb testing.TB) [][]byte {
 
 func TestAssumptions(t *testing.T) {
 	data := legacyFile(6, dense("conv.lin.weight", 2, 3), dense("conv.lin.bias", 2), dense("lin.weight", 1, 2))
-	_, got, err := modelfile.Decode(data, modelfile.Options{})
+	m, err := modelfile.Decode(data, modelfile.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkRoundTrip(t, m)
 	want := []string{
 		"The file does not say its activation, so relu is assumed (--activation).",
 		`The file does not say how far SGConv propagates in "conv", so 2 hops are assumed (--hops).`,
 		"The file does not say if features were normalised, so they are used as they are (--normalize-features).",
 	}
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
-		t.Errorf("error %v, difference:\n%s", err, diff)
+	if diff := cmp.Diff(want, m.Assumed); diff != "" {
+		t.Error(diff)
 	}
-	m, got, err := modelfile.Decode(data, modelfile.Options{Activation: model.Tanh, Hops: 3, NormalizeFeatures: true})
-	if want := "sgc+linear 3-2-1, hops 3, tanh, normalised features"; err != nil || len(got) > 0 || m.String() != want {
-		t.Errorf("read %v, assuming %q, with the error %v; want %s", m, got, err, want)
+	m, err = modelfile.Decode(data, modelfile.Options{Activation: model.Tanh, Hops: 3, NormalizeFeatures: true})
+	if want := "sgc+linear 3-2-1, hops 3, tanh, normalised features"; err != nil || len(m.Assumed) > 0 || m.String() != want {
+		t.Errorf("read %#v, with the error %v; want %s and no assumption", m, err, want)
 	}
 }
 
@@ -56,26 +60,26 @@ func TestOptionsThatDoNotApply(t *testing.T) {
 		{ours, modelfile.Options{Activation: model.Tanh}, "--activation does not apply"},
 		{ours, modelfile.Options{NormalizeFeatures: true}, "--normalize-features does not apply"},
 	} {
-		_, _, err := modelfile.Decode(c.data, c.options)
+		_, err := modelfile.Decode(c.data, c.options)
 		checkRefusal(t, err, c.want)
 	}
 }
 
 func TestPathsThatAreNoFile(t *testing.T) {
 	for _, path := range []string{filepath.Join(t.TempDir(), "absent.pt"), t.TempDir(), os.DevNull} {
-		_, _, err := modelfile.Read(path, modelfile.Options{})
+		_, err := modelfile.Read(path, modelfile.Options{})
 		checkRefusal(t, err, path)
 	}
 }
 
 func TestTruncation(t *testing.T) {
 	for _, data := range soundFiles(t) {
-		if _, _, err := modelfile.Decode(data, modelfile.Options{}); err != nil {
+		if _, err := modelfile.Decode(data, modelfile.Options{}); err != nil {
 			t.Fatal(err)
 		}
 		const enoughToTell = 14
 		for size := enoughToTell; size < len(data); size++ {
-			_, _, err := modelfile.Decode(data[:size], modelfile.Options{})
+			_, err := modelfile.Decode(data[:size], modelfile.Options{})
 			checkRefusal(t, err, "truncated")
 		}
 	}
@@ -142,7 +146,7 @@ func TestBadFilesCostLittle(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			_, _, err := modelfile.Decode(c.data, modelfile.Options{})
+			_, err := modelfile.Decode(c.data, modelfile.Options{})
 			runtime.ReadMemStats(&after)
 			checkRefusal(t, err, c.want)
 			if size, limit := after.TotalAlloc-before.TotalAlloc, uint64(128<<20+40*len(c.data)); size > limit {
@@ -160,7 +164,7 @@ func FuzzDecode(f *testing.F) {
 		dense("gc1.weight", 3, 2), dense("lin.weight", 1, 2), dense("lin.bias", 1),
 		dense("a.lin.weight", 4, 2), dense("a.att_src", 1, 2, 2), dense("a.att_dst", 1, 2, 2)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, _, err := modelfile.Decode(data, modelfile.Options{})
+		m, err := modelfile.Decode(data, modelfile.Options{})
 		if err != nil {
 			checkRefusal(t, err)
 			return

@@ -27,6 +27,7 @@ type record struct {
 	FeatureNames      []string         `json:"feature_names,omitempty"`
 	BinaryFeatures    bool             `json:"binary_features,omitempty"`
 	Featureless       bool             `json:"featureless,omitempty"`
+	Assumed           []string         `json:"assumed,omitempty"`
 }
 
 type layerRecord struct {
@@ -42,7 +43,7 @@ func layerName(i int) string { return "convs." + strconv.Itoa(i) }
 // give equal bytes.
 func Encode(m *model.Model) []byte {
 	r := record{
-		Version: formatVersion, Activation: m.Activation, NormalizeFeatures: m.NormalizeFeatures,
+		Version: formatVersion, Activation: m.Activation, NormalizeFeatures: m.NormalizeFeatures, Assumed: m.Assumed,
 		Classes: m.Origin.Classes, FeatureNames: m.Origin.FeatureNames,
 		BinaryFeatures: m.Origin.BinaryFeatures, Featureless: m.Origin.Featureless,
 	}
@@ -80,7 +81,7 @@ func decodeNative(file *tensor.File) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model.Model{Activation: r.Activation, NormalizeFeatures: r.NormalizeFeatures, Origin: model.Origin{
+	m := &model.Model{Activation: r.Activation, NormalizeFeatures: r.NormalizeFeatures, Assumed: r.Assumed, Origin: model.Origin{
 		Classes: r.Classes, FeatureNames: r.FeatureNames, BinaryFeatures: r.BinaryFeatures, Featureless: r.Featureless,
 	}}
 	weights, err := readNodes(&m.Origin, file.Tensors)

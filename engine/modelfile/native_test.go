@@ -44,7 +44,7 @@ func everyKind() *model.Model {
 }
 
 func TestVersion1StaysReadable(t *testing.T) {
-	got, _, err := modelfile.Read("testdata/version1.safetensors", modelfile.Options{})
+	got, err := modelfile.Read("testdata/version1.safetensors", modelfile.Options{})
 	if err != nil || !reflect.DeepEqual(got, everyKind()) {
 		t.Errorf("read %v with the error %v, want %v", got, err, everyKind())
 	}
@@ -93,7 +93,7 @@ func TestDamagedRecord(t *testing.T) {
 		{"\x03one", "\x7fone", `"graphsiege.ids": it is damaged`},
 	} {
 		data := bytes.Replace(modelfile.Encode(everyKind()), []byte(c.old), []byte(c.new), 1)
-		_, _, err := modelfile.Decode(data, modelfile.Options{})
+		_, err := modelfile.Decode(data, modelfile.Options{})
 		checkRefusal(t, err, c.want)
 	}
 }

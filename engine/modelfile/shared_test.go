@@ -18,12 +18,12 @@ func TestTrainedModels(t *testing.T) {
 		"cora_deeprobust_gcn": {"gcn 1433-16-7, relu", "cora_pyg_gcn"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m, assumed, err := modelfile.Read(sharedtest.Path(t, "models/"+name+".pt"), modelfile.Options{})
+			m, err := modelfile.Read(sharedtest.Path(t, "models/"+name+".pt"), modelfile.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			if m.String() != want.summary || len(assumed) != 2 {
-				t.Errorf("read %q, assuming %q; want %q and two assumptions", m, assumed, want.summary)
+			if m.String() != want.summary || len(m.Assumed) != 2 {
+				t.Errorf("read %q, assuming %q; want %q and two assumptions", m, m.Assumed, want.summary)
 			}
 			logits, err := dataset.ReadWeights(sharedtest.Path(t, "models/"+want.logits+".logits.npy"))
 			if err != nil {

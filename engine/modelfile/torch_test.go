@@ -45,7 +45,7 @@ func TestAgainstPyTorch(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.File, func(t *testing.T) {
 			path := filepath.Join(folder, c.File)
-			m, assumed, err := modelfile.Read(path, c.Options)
+			m, err := modelfile.Read(path, c.Options)
 			if c.Error != "" {
 				checkRefusal(t, err, path, c.Error)
 				return
@@ -53,8 +53,8 @@ func TestAgainstPyTorch(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if !strings.Contains(strings.Join(assumed, " "), c.Assumes) {
-				t.Errorf("assumed %q, want %q", assumed, c.Assumes)
+			if !strings.Contains(strings.Join(m.Assumed, " "), c.Assumes) {
+				t.Errorf("assumed %q, want %q", m.Assumed, c.Assumes)
 			}
 			checkLogits(t, m, g, slices.Concat(c.Logits...))
 			checkRoundTrip(t, m)

@@ -37,7 +37,8 @@ func (s *Search) admitsEdge(f *edgeFlip, v int32) bool {
 	a := f.attacker.node
 	return v != a && v != s.target && !s.frozen.Has(v) &&
 		s.admitsDegree(f, s.overlay.Degree(v)) &&
-		s.overlay.HasEdge(a, v) != f.add && !s.overlay.Flipped(a, v)
+		s.overlay.HasEdge(a, v) != f.add && !s.overlay.Flipped(a, v) &&
+		(s.required == nil || s.required(EdgeMove(a, v)))
 }
 
 // admitsFeature reports whether attacker a may gain (sign 1) or lose (sign −1) the feature.

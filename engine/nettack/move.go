@@ -64,7 +64,8 @@ const (
 type Candidate struct {
 	Finding Finding
 	Move    Move
-	// Rank orders the answers of shards, lowest first. For Nettack it is the surrogate's margin.
+	// Rank orders the answers of shards, lowest first. It is the surrogate's margin, even where
+	// the flip has another model's.
 	Rank float64
 	Flip spec.Flip
 	// Broken says that the attack has reached its goal once the flip is made.

@@ -13,7 +13,7 @@ func (s *Search) Adds(m Move) bool {
 	return s.featureSign(m.Attacker(), m.Other()) > 0
 }
 
-// Admits reports whether the move is in the shard, is one that the spec allows, and passes the tests.
+// Admits reports whether the move is one that the spec allows, and passes the tests.
 func (s *Search) Admits(m Move) bool {
 	add := s.Adds(m)
 	switch {
@@ -22,11 +22,14 @@ func (s *Search) Admits(m Move) bool {
 	case m.IsEdge():
 		f := s.edgeFlip(s.attacker(m.Attacker()), add)
 		s.verdicts = degreeVerdicts{}
-		return s.flipsEdges() && s.farEnds.has(m.Other()) && s.admitsEdge(&f, m.Other())
+		return s.flipsEdges() && s.admitsEdge(&f, m.Other())
 	default:
-		return s.flipsFeatures() && s.columns.has(m.Other()) && s.admitsFeature(m.Attacker(), m.Other(), stepOf(add))
+		return s.flipsFeatures() && s.admitsFeature(m.Attacker(), m.Other(), stepOf(add))
 	}
 }
+
+// Require adds a test that every edge flip must pass, until the search is closed.
+func (s *Search) Require(passes func(Move) bool) { s.required = passes }
 
 // Rate describes a move, with the margin that it leaves the surrogate.
 func (s *Search) Rate(m Move) Candidate {

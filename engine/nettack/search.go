@@ -17,7 +17,8 @@ const noNode = -1
 // query continues the last, and it is not safe for concurrent use.
 type Search struct {
 	state
-	farEnds, columns span // the shard
+	farEnds, columns span            // the shard
+	required         func(Move) bool // may be nil
 
 	// The best flip of this step. Before one is found, bar is what a flip must get below.
 	found bool
@@ -60,7 +61,10 @@ func (p *Problem) NewSearch(shard Shard) *Search {
 }
 
 // Close ends the use of s.
-func (s *Search) Close() { s.scratch.Put(s) }
+func (s *Search) Close() {
+	s.required = nil
+	s.scratch.Put(s)
+}
 
 // Step returns the best next flip among the shard's candidates. It fails only if the query does
 // not fit the problem.

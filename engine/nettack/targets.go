@@ -26,8 +26,12 @@ func (p *Problem) Targets() ([]int32, error) {
 	var nodes []int32
 	switch {
 	case want.Random > 0:
-		if nodes = p.eligible(p.Graph.EveryNode()); want.Random > len(nodes) {
-			return nil, spec.Invalidf("cannot draw %d random targets from %d nodes", want.Random, len(nodes))
+		from, noun := p.Graph.EveryNode(), "nodes"
+		if want.Set == spec.Test {
+			from, noun = p.Graph.Split(p.spec.Seed).Nodes(graph.Test), "test nodes"
+		}
+		if nodes = p.eligible(from); want.Random > len(nodes) {
+			return nil, spec.Invalidf("cannot draw %d random targets from %d %s", want.Random, len(nodes), noun)
 		}
 		nodes = slices.Clone(draw(nodes, want.Random, random))
 	case want.Set == spec.All:

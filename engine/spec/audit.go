@@ -9,7 +9,7 @@ import (
 // An Audit asks whether attacks carry over to trained models. For each split it attacks the targets
 // by each method, and then runs a [Trial] of every attack for each victim and retraining.
 type Audit struct {
-	// Methods defaults to nettack, nettack-in, fga and rnd.
+	// Methods defaults to nettack, and those of nettack-in, fga and rnd that the spec allows.
 	Methods []Method `json:"methods,omitempty"`
 	// Victims defaults to [GivenModel] if the spec has a model, and else to [GCN].
 	Victims []Victim `json:"victims,omitempty"`
@@ -54,8 +54,10 @@ type Trial struct {
 	Method  Method `json:"method"`
 	Victim  Victim `json:"victim"`
 	Retrain int    `json:"retrain"`
-	// Accuracy is the victim's, on the test nodes of the clean graph.
+	// Accuracy is the victim's on the test nodes of the clean graph, and Majority that of naming
+	// their most common class.
 	Accuracy float64 `json:"accuracy"`
+	Majority float64 `json:"majority"`
 	// Clean and Evasion are the victim's margins before and after the flips, with its weights fixed.
 	Clean   float64 `json:"clean"`
 	Evasion float64 `json:"evasion"`
@@ -81,8 +83,9 @@ type Verdict struct {
 	EvasionInterval   Interval `json:"evasion_interval"`
 	ControlInterval   Interval `json:"control_interval"`
 	PoisoningInterval Interval `json:"poisoning_interval"`
-	// Accuracy is the victim's mean test accuracy on the clean graph.
+	// Accuracy and Majority are the means of the trials'.
 	Accuracy float64 `json:"accuracy"`
+	Majority float64 `json:"majority"`
 	// Attacks counts the targets of all splits, and Trials their retrainings.
 	Attacks int `json:"attacks"`
 	Trials  int `json:"trials"`
@@ -95,6 +98,12 @@ type Verdict struct {
 	DegreeStatistic float64 `json:"degree_statistic"`
 }
 
+// Weak reports whether the victim barely beats naming the most common class. Such a model may be
+// hard to move, and that is no robustness.
+func (v Verdict) Weak() bool {
+	return Accuracy{Nodes: 1, Correct: v.Accuracy, Majority: v.Majority}.Weak() && v.Majority > 0
+}
+
 // An Interval is a lower and an upper bound.
 type Interval [2]float64
 
@@ -104,10 +113,10 @@ func (s *Spec) FullAudit() Audit {
 	a := *s.Audit
 	a.Splits, a.Retrains = cmp.Or(a.Splits, splits), cmp.Or(a.Retrains, retrains)
 	if len(a.Methods) == 0 {
-		a.Methods = []Method{Nettack, NettackIn, FGA, RND}
-		if s.Perturb == Features || s.Only == RemoveOnly {
-			a.Methods = []Method{Nettack, NettackIn, FGA}
-		}
+		a.Methods = append([]Method{Nettack}, slices.DeleteFunc([]Method{NettackIn, FGA, RND}, func(m Method) bool {
+			attack := s.Attack(0, m)
+			return attack.validateMethod() != nil
+		})...)
 	}
 	switch {
 	case len(a.Victims) > 0:
@@ -139,7 +148,10 @@ func (s *Spec) Methods() []Method {
 func (s *Spec) Attack(split int, method Method) Spec {
 	attack := *s
 	attack.Audit, attack.Method, attack.Seed = nil, method, s.Seed+uint64(split)
-	if s.Perturb == EdgesAndFeatures && !method.FlipsFeatures() {
+	if s.Audit != nil && s.Targets.Random > 0 { // retraining would learn any other target's label
+		attack.Targets.Set = Test
+	}
+	if s.Audit != nil && s.Perturb == EdgesAndFeatures && !method.FlipsFeatures() {
 		attack.Perturb, attack.CooccurrenceTest = Edges, Constraint{}
 	}
 	return attack
@@ -162,10 +174,12 @@ func (s *Spec) validateAudit() error {
 		return Invalidf("an audit has its own list of methods")
 	case s.Surrogate != "":
 		return Invalidf("an audit trains a surrogate for each split, so none can be given")
+	case s.UntilMisclassified:
+		return Invalidf("an audit cannot stop at misclassification: the victims would get only the flips that fool another model, and look robust")
 	case s.Cumulative || s.TargetClass != "" || s.Plan == ShardCandidates:
 		return Invalidf("an audit cannot be cumulative, have a target class or shard the candidates")
 	}
-	var faults []error
+	faults := []error{s.Targets.validate()}
 	for _, victim := range a.Victims {
 		faults = append(faults, victim.validate())
 	}

@@ -126,6 +126,11 @@ func (s *Spec) Validate() error {
 	)
 }
 
+// CanShardCandidates reports whether workers can share the search for one flip.
+func (s *Spec) CanShardCandidates() bool {
+	return s.Method.IsNettack() && s.Knowledge == 0 && s.Audit == nil && !s.Cumulative
+}
+
 // Plain reports whether the job is Nettack on the whole graph, judged by its surrogate.
 func (s *Spec) Plain() bool {
 	return s.Method == Nettack && s.Model == "" && s.Knowledge == 0 && s.Audit == nil
@@ -149,8 +154,8 @@ func (s *Spec) validateMethod() error {
 		return Invalidf("%v has no shortlists, so an exhaustive scan does not apply", s.Method)
 	case s.Cumulative && !s.Plain():
 		return Invalidf("a cumulative attack is plain Nettack, without a model or limited knowledge; to see what it does to a model, apply its flips and predict")
-	case s.Knowledge > 0 && s.Plan == ShardCandidates:
-		return Invalidf("an attack with limited knowledge cannot shard the candidates: each target has a graph of its own")
+	case s.Plan == ShardCandidates && !s.CanShardCandidates():
+		return Invalidf("only Nettack with full knowledge can shard the candidates; the other attacks are divided by target")
 	default:
 		return nil
 	}

@@ -3,7 +3,7 @@ package spec
 import "fmt"
 
 // Targets says which nodes to attack: the IDs, a number drawn at random, or a named set.
-// The zero Targets is the set Paper.
+// A number with the set Test draws from that. The zero Targets is the set Paper.
 type Targets struct {
 	IDs    []string  `json:"ids,omitempty"`
 	Random int       `json:"random,omitempty"`
@@ -51,7 +51,7 @@ func (t Targets) validate() error {
 		return Invalidf("the list of targets is empty")
 	case t.Random < 0 || t.Random > MaxNodes:
 		return Invalidf("cannot draw %d random targets", t.Random)
-	case listed && drawn, (listed || drawn) && t.Set != Paper:
+	case listed && drawn, listed && t.Set != Paper, drawn && t.Set == All:
 		return Invalidf("give targets in one way only: as ids, as a random number or as a set")
 	}
 	return nil

@@ -28,11 +28,11 @@ func modelCommand() *cobra.Command {
 				}
 				return spec.SurrogateArtifact, bytes.NewReader(dataset.EncodeWeights(weights)), nil
 			}
-			m, assumed, err := modelfile.Read(path, options)
+			m, err := modelfile.Read(path, options)
 			if err != nil {
 				return 0, nil, err
 			}
-			report.Notes(out.prose(), assumed)
+			report.Notes(out.prose(), m.Assumed)
 			return spec.ModelArtifact, bytes.NewReader(modelfile.Encode(m)), nil
 		})
 	addImportFlags(upload.Flags(), &options)

@@ -2,13 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/graphsiege/graphsiege/engine/gfattack"
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/report"
 )
 
 func attackCommand() *cobra.Command {
@@ -44,6 +47,7 @@ no open port.`,
 	a.source.addFlags(flags, "report this model's margins")
 	a.addAttackFlags(flags)
 	flags.StringVar(&s.TargetClass, "target-class", "", "try to have this `CLASS` predicted")
+	flags.BoolVar(&s.UntilMisclassified, "until-misclassified", false, "stop at the flip that changes the prediction")
 	flags.BoolVar(&s.Cumulative, "cumulative", false, "attack the targets in turn, each on the graph that the earlier ones left")
 	flags.StringVar(&s.Surrogate, "surrogate", "", "weights of features x classes: a .npy `FILE`, or an uploaded name (default: train them)")
 	flags.StringVar(&a.saveSurrogate, "save-surrogate", "", "write the surrogate's weights to this .npy `FILE`")
@@ -53,7 +57,7 @@ no open port.`,
 	return cmd
 }
 
-const methodNames = "nettack, nettack-in, rnd, fga, ig-fgsm, ig-jsma or gf-attack"
+var methodNames = fmt.Sprintf("nettack, nettack-in, rnd, fga, ig-fgsm, ig-jsma or gf-attack (up to %s nodes)", report.Number(gfattack.MaxNodes))
 
 func auditCommand() *cobra.Command {
 	audit := new(spec.Audit)
@@ -93,7 +97,6 @@ func (a *submission) addAttackFlags(flags *pflag.FlagSet) {
 	flags.Var(notingFiles{idList{&s.Frozen}, &a.idFiles}, "frozen", "nodes that no flip may touch: ids with commas, or @file")
 	flags.Var(choice{&s.Only, "HOW"}, "only", "allow only add, or only remove")
 	flags.Var(share{&s.Knowledge}, "knowledge", "the attacker sees only this share of the nodes, nearest first, and trains its surrogate there")
-	flags.BoolVar(&s.UntilMisclassified, "until-misclassified", false, "stop at the flip that changes the prediction")
 	flags.Var(constraint{&s.DegreeTest}, "degree-test", "keep the degrees' power law, with threshold X (default 0.004, and off below 100 nodes)")
 	flags.Var(constraint{&s.CooccurrenceTest}, "cooccurrence-test", "add only features that occur with the node's own, with threshold X (default 0.5)")
 	flags.Uint64Var(&s.Seed, "seed", 0, "fixes the split, the training and the choice of targets")

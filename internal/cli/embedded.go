@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/report"
 	"github.com/graphsiege/graphsiege/internal/runs"
 )
 
@@ -28,8 +29,9 @@ func addWorkersFlag(flags *pflag.FlagSet, workers *int) {
 	flags.Var(positive{workers}, "workers", "workers to start in this process, each searching on one core")
 }
 
-// conclude removes a run unless its job was cut short, in which case it says how to go on.
-func conclude(ctx context.Context, run *runs.Run, err error) error {
+// conclude removes a run unless its job was cut short, in which case it says how to go on, with
+// the flags that ask for the same outputs.
+func conclude(ctx context.Context, run *runs.Run, err error, flags []string) error {
 	if err == nil || errors.Is(err, spec.ErrInvalid) || errors.Is(err, syscall.EPIPE) {
 		return errors.Join(err, run.Discard())
 	}
@@ -41,5 +43,6 @@ func conclude(ctx context.Context, run *runs.Run, err error) error {
 	if interrupted {
 		err = errors.New("interrupted")
 	}
-	return errors.Join(err, fmt.Errorf("the run keeps its %d finished targets; finish it with: graphsiege jobs resume %s", job.Done, run.ID), run.Close())
+	resume := report.ShellCommand(append([]string{"graphsiege", "jobs", "resume", run.ID}, flags...))
+	return errors.Join(err, fmt.Errorf("the run keeps its %d finished results; finish it with: %s", job.Done, resume), run.Close())
 }

@@ -142,7 +142,11 @@ func cancelJob(ctx context.Context, j *jobCommand, job *client.Job) error {
 func jobsResultsCommand() *cobra.Command {
 	var offset uint32
 	j := newJobCommand("results", "Print a job's results, and wait for those to come", func(ctx context.Context, j *jobCommand, job *client.Job) error {
-		return j.showResults(ctx, job, int(offset))
+		err := j.showResults(ctx, job, int(offset))
+		if errors.Is(err, client.ErrAborted) {
+			return fmt.Errorf("%w; 'graphsiege jobs resume' finishes it", err)
+		}
+		return err
 	})
 	j.cmd.Flags().Uint32Var(&offset, "offset", 0, "skip the first `N` targets")
 	j.results.addFlags(j.cmd.Flags())
@@ -163,7 +167,7 @@ func jobsResumeCommand() *cobra.Command {
 		if errors.Is(err, syscall.EPIPE) { // a look at the first lines must not cost the rest
 			return errors.Join(err, run.Close())
 		}
-		return conclude(ctx, run, err)
+		return conclude(ctx, run, err, j.results.flags(j.out))
 	}
 	j.results.addFlags(j.cmd.Flags())
 	j.cmd.Flags().BoolVar(&j.detach, "detach", false, "leave the job running")

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -51,17 +53,14 @@ func (s *modelSource) check(cmd *cobra.Command) error {
 // A loadedModel is a model with the graph that it runs on.
 type loadedModel struct {
 	model *model.Model
-	// graph has the model's order of classes and its split, unless the user gave others. It may be nil.
+	// graph has the model's order of classes. It may be nil.
 	graph *graph.Graph
-	// assumed says what the file left open, until a check of the logits has settled it.
-	assumed, remarks []string
+	notes []string
 }
-
-func (l *loadedModel) notes() []string { return slices.Concat(l.assumed, l.remarks) }
 
 // load reads the model, and checks it against g unless that is nil.
 func (s *modelSource) load(ctx context.Context, r *remote, g *graph.Graph, options dataset.Options) (l loadedModel, err error) {
-	if l.model, l.assumed, err = s.read(ctx, r); err != nil || g == nil {
+	if l.model, err = s.read(ctx, r); err != nil || g == nil {
 		return l, err
 	}
 	l.graph = g
@@ -74,13 +73,13 @@ func (s *modelSource) load(ctx context.Context, r *remote, g *graph.Graph, optio
 	return l, err
 }
 
-func (s *modelSource) read(ctx context.Context, r *remote) (*model.Model, []string, error) {
+func (s *modelSource) read(ctx context.Context, r *remote) (*model.Model, error) {
 	if !r.isUploaded(s.argument) {
 		return modelfile.Read(s.argument, s.options)
 	}
 	data, err := r.download(ctx, s.argument)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	return modelfile.Decode(data, s.options)
 }
@@ -89,18 +88,17 @@ func (l *loadedModel) align(options dataset.Options) (err error) {
 	origin := &l.model.Origin
 	if len(origin.Classes) > 0 && len(options.Classes) == 0 && !slices.Equal(origin.Classes, l.graph.Classes()) {
 		if l.graph, err = l.graph.WithClasses(origin.Classes); err != nil {
-			return fmt.Errorf("the graph's classes are not the model's: %w", err)
+			return fmt.Errorf("the graph's classes are not the model's: %w; if a table's last column was taken for labels, give --label-column, or none", err)
 		}
 	}
 	if l.model, err = l.model.Fit(l.graph); err != nil {
 		return err
 	}
 	if options.SplitFile == "" && options.SplitIndex == 0 {
-		l.graph, err = l.model.WithSplit(l.graph)
-		return err
+		return nil
 	}
 	if seen := l.model.TrainedOn(l.graph, l.graph.Split(0).Nodes(graph.Test)); seen > 0 {
-		l.remarks = append(l.remarks, fmt.Sprintf("The model was trained on %d of this split's test nodes, which flatters its accuracy.", seen))
+		l.notes = append(l.notes, fmt.Sprintf("The model was trained on %d of this split's test nodes, which flatters its accuracy.", seen))
 	}
 	l.model = l.model.WithoutOrigin()
 	return nil
@@ -113,18 +111,29 @@ func (l *loadedModel) checkLogits(path string) error {
 	}
 	difference, err := compare(l.model, l.graph, outputs)
 	if err == nil {
-		l.assumed, l.remarks = nil, append(l.remarks, fmt.Sprintf("The model gives the outputs in %s, to within %.1g.", path, difference))
+		l.model.Assumed, l.notes = nil, append(l.notes, fmt.Sprintf("The model gives the outputs in %s, to within %.1g.", path, difference))
 		return nil
 	}
-	if rows, _ := outputs.Dims(); rows != l.graph.Nodes() {
+	if !errors.Is(err, model.ErrDiffers) {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	for _, variant := range l.model.Variants() {
 		if _, other := compare(variant, l.graph, outputs); other == nil {
-			return fmt.Errorf("%s: %w; it agrees if read as %v: see --activation, --hops and --normalize-features", path, err, variant)
+			return fmt.Errorf("%s: %w; it agrees if read as %v, which these flags do: %s", path, err, variant, importFlags(variant))
 		}
 	}
 	return fmt.Errorf("%s: %w; no other activation, hops or normalisation agrees. Were they computed in eval mode, on this graph made undirected, by a plain chain of layers?", path, err)
+}
+
+func importFlags(m *model.Model) string {
+	var flags []string
+	if len(m.Layers) > 1 {
+		flags = append(flags, "--activation="+string(m.Activation))
+	}
+	if i := slices.IndexFunc(m.Layers, func(l model.Layer) bool { return l.Kind == model.SGC }); i >= 0 {
+		flags = append(flags, fmt.Sprint("--hops=", m.Layers[i].Hops))
+	}
+	return strings.Join(append(flags, fmt.Sprint("--normalize-features=", m.NormalizeFeatures)), " ")
 }
 
 func compare(m *model.Model, g *graph.Graph, outputs *mat.Dense) (float64, error) {

@@ -45,7 +45,11 @@ func predictCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		applied, err := loaded.model.Apply(loaded.graph)
+		g, splitNotes, err := loaded.model.WithSplit(loaded.graph)
+		if err != nil {
+			return err
+		}
+		applied, err := loaded.model.Apply(g)
 		if err != nil {
 			return err
 		}
@@ -53,9 +57,9 @@ func predictCommand() *cobra.Command {
 			return err
 		}
 		info := applied.Info()
-		notes := slices.Concat(cleaned.Notes(), loaded.notes(), info.Warnings())
+		notes := slices.Concat(cleaned.Notes(), loaded.notes, splitNotes, info.Warnings())
 		if file != nil {
-			if err := file.fill(func(w io.Writer) error { return write(w, loaded.graph, applied.Logits()) }); err != nil {
+			if err := file.fill(func(w io.Writer) error { return write(w, g, applied.Logits()) }); err != nil {
 				return err
 			}
 			notes = append(notes, "Wrote "+*path+".")

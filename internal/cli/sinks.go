@@ -37,6 +37,22 @@ func (s *sinks) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.plots, "plots", "", "write the report's plots into this `DIR`, as SVG and PNG")
 }
 
+// flags returns the arguments that ask for the same outputs again.
+func (s *sinks) flags(out *output) (flags []string) {
+	for _, flag := range [][]string{{"--out", s.results}, {"--report", s.page}, {"--plots", s.plots}} {
+		if flag[1] != "" {
+			flags = append(flags, flag...)
+		}
+	}
+	if out.json {
+		flags = append(flags, "--json")
+	}
+	if dir := out.cmd.Flags().Lookup("runs-dir"); dir.Changed {
+		flags = append(flags, "--runs-dir", dir.Value.String())
+	}
+	return flags
+}
+
 func (s *sinks) wantReport() bool { return s.page != "" || s.plots != "" }
 
 func (s *sinks) refuseIf(detached bool) error {
@@ -95,6 +111,9 @@ func (s *sinks) finish(out *output, verdicts []spec.Verdict, summarize func() er
 	err := summarize()
 	if s.page != "" {
 		fmt.Fprintln(out.prose(), "The report is in", report.Plain(s.page))
+	}
+	if s.plots != "" {
+		fmt.Fprintln(out.prose(), "The plots are in", report.Plain(s.plots))
 	}
 	return err
 }

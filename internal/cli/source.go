@@ -14,6 +14,7 @@ import (
 	"github.com/graphsiege/graphsiege/client"
 	"github.com/graphsiege/graphsiege/engine/dataset"
 	"github.com/graphsiege/graphsiege/engine/graph"
+	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
 func addGraphFlags(flags *pflag.FlagSet, options *dataset.Options) {
@@ -115,4 +116,11 @@ func neitherFileNorUpload(err error) error {
 		return fmt.Errorf("%w on the cluster, and there is no such file", err)
 	}
 	return err
+}
+
+func needLabels(g *graph.Graph, argument string) error {
+	if len(g.Classes()) == 0 {
+		return spec.Invalidf("%s: the graph has no labels; give a table of them with --nodes, and name their column with --label-column", argument)
+	}
+	return nil
 }

@@ -26,8 +26,8 @@ import (
 // summary appears only after the last result, so that part of a job never reads as the whole.
 func streamResults(ctx context.Context, c *client.Client, run htmlreport.Run, out *output, files *sinks, offset int) (err error) {
 	job, overview := c.Job(run.Job.ID), *run.Job.Overview
-	if offset > 0 && files.wantReport() {
-		return spec.Invalidf("--offset does not apply to a report, which covers all the results")
+	if offset > 0 && (files.wantReport() || overview.Audit != nil) {
+		return spec.Invalidf("--offset does not apply to a report or an audit, which cover all the results")
 	}
 	if err := files.begin(ctx, c, run); err != nil {
 		return err
@@ -80,7 +80,10 @@ func finishAudit(ctx context.Context, job *client.Job, out *output, files *sinks
 	if err != nil {
 		return err
 	}
-	return files.finish(out, ended.Verdicts, func() error { return showList(out, ended.Verdicts, report.Verdicts) })
+	return files.finish(out, ended.Verdicts, func() error {
+		defer report.Notes(out.prose(), report.VerdictNotes(ended.Verdicts))
+		return showList(out, ended.Verdicts, report.Verdicts)
+	})
 }
 
 // awaitOverview returns the job once it has its surrogate and targets.

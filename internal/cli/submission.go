@@ -55,8 +55,8 @@ func (a *submission) readFiles(ctx context.Context) (err error) {
 		a.spec.LargestComponent, a.spec.Binarize = a.graphOptions.LargestComponent, a.graphOptions.Binarize
 	} else if a.graph, cleaned, err = a.remote.readGraph(ctx, a.spec.Graph, a.graphOptions); err != nil {
 		return err
-	} else if len(a.graph.Classes()) == 0 {
-		return spec.Invalidf("%s: the graph has no labels; give a table of them with --nodes, and name their column with --label-column", a.spec.Graph)
+	} else if err := needLabels(a.graph, a.spec.Graph); err != nil {
+		return err
 	}
 	a.notes = cleaned.Notes()
 	if a.source.given() {
@@ -64,7 +64,7 @@ func (a *submission) readFiles(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		a.graph, a.model, a.notes = loaded.graph, loaded.model, append(a.notes, loaded.notes()...)
+		a.graph, a.model, a.notes = loaded.graph, loaded.model, append(a.notes, loaded.notes...)
 	}
 	if a.graph != nil {
 		if err := attack.Check(a.graph, a.model, a.spec); err != nil && cleaned.DroppedNodes > 0 {
@@ -124,7 +124,7 @@ func (a *submission) run(ctx context.Context, load func(context.Context) error) 
 	if err == nil {
 		err = a.follow(ctx, run.Client, job)
 	}
-	return conclude(ctx, run, err)
+	return conclude(ctx, run, err, a.results.flags(a.out))
 }
 
 func (a *submission) runRemote(ctx context.Context, load func(context.Context) error) error {

@@ -58,6 +58,9 @@ func trainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := needLabels(g, args[0]); err != nil {
+			return err
+		}
 		trained, err := train(cmd.Context(), g, architecture, recipe)
 		if err != nil {
 			return err

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/graphsiege/graphsiege/engine/spec"
+	"github.com/graphsiege/graphsiege/internal/report"
 	"github.com/graphsiege/graphsiege/internal/sharedtest"
 )
 
@@ -113,5 +114,5 @@ func TestBrowserShowsHostileIDsAsText(t *testing.T) {
 	wantEqual(t, "ids", s.FirstPage[:len(want)], want)
 	wantEqual(t, "matches", s.Filtered, hostile[6:])
 	wantEqual(t, "title", s.Title, "Attack on "+hostile[0]+"\uFFFD · graphsiege")
-	wantEqual(t, "command", s.Command, shellCommand(run.Command))
+	wantEqual(t, "command", s.Command, report.ShellCommand(run.Command))
 }

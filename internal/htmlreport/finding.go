@@ -64,10 +64,14 @@ func (r *Report) auditFinding() finding {
 		}
 		evaded := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Evasion, b.Evasion) })
 		poisoned := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Poisoning, b.Poisoning) })
-		f.Details = append(f.Details, fmt.Sprintf("For %s (test accuracy %s), the strongest evasion is by %v and leaves %s of the targets correct, against %s before. "+
+		accuracy := "test accuracy"
+		if m := r.run.Job.Overview.Model; victim == spec.GivenModel && m != nil && m.AllNodes {
+			accuracy = "accuracy on all labelled nodes"
+		}
+		f.Details = append(f.Details, fmt.Sprintf("For %s (%s %s), the strongest evasion is by %v and leaves %s of the targets correct, against %s before. "+
 			"The strongest poisoning is by %v and leaves %s, against %s after clean training.",
-			victimName(victim), percent(evaded.Accuracy), evaded.Method, percent(evaded.Evasion), percent(evaded.Clean),
-			poisoned.Method, percent(poisoned.Poisoning), percent(poisoned.Control)))
+			victimName(victim), accuracy, percent(evaded.Accuracy), methodsWhere(verdicts, func(v spec.Verdict) bool { return v.Evasion == evaded.Evasion }), percent(evaded.Evasion), percent(evaded.Clean),
+			methodsWhere(verdicts, func(v spec.Verdict) bool { return v.Poisoning == poisoned.Poisoning }), percent(poisoned.Poisoning), percent(poisoned.Control)))
 		if worst.Victim == "" || poisoned.Control-poisoned.Poisoning > worst.Control-worst.Poisoning {
 			worst = poisoned
 		}
@@ -83,14 +87,27 @@ func (r *Report) auditFinding() finding {
 		f.Headline = "There was nothing to break: no victim got a target right at first"
 	case r.flips == 0:
 		f.Headline = "No flip was made, so this audit says nothing about robustness"
+	case !slices.ContainsFunc(r.verdicts, func(v spec.Verdict) bool { return !v.Weak() }):
+		f.Headline = "No victim does much better than naming the most common class, so this audit says little"
 	default:
-		f.Headline = fmt.Sprintf("Poisoned by %v, %s gets %s of the targets right, against %s without an attack",
-			worst.Method, victimName(worst.Victim), percent(worst.Poisoning), percent(worst.Control))
+		f.Headline = fmt.Sprintf("Poisoned by %v, %s gets %s of %s right, against %s without an attack",
+			worst.Method, victimName(worst.Victim), percent(worst.Poisoning), countTargets(worst.Attacks), percent(worst.Control))
 		if worst.Blocked > 0 {
 			f.Headline += fmt.Sprintf("; %s blocked", report.Count(worst.Blocked, "attack was", "attacks were"))
 		}
 	}
 	return f
+}
+
+// methodsWhere names the methods that tie.
+func methodsWhere(verdicts []spec.Verdict, holds func(spec.Verdict) bool) string {
+	var names []string
+	for _, v := range verdicts {
+		if holds(v) {
+			names = append(names, v.Method.String())
+		}
+	}
+	return strings.Join(names, " or ")
 }
 
 // notes are what sets this run apart, and must be seen with the finding.
@@ -100,7 +117,8 @@ func (r *Report) notes() []string {
 	if r.results < o.Targets {
 		notes = append(notes, fmt.Sprintf("This report covers only %s of the job's %s results.", report.Number(r.results), report.Number(o.Targets)))
 	}
-	for _, note := range o.Notes {
+	notes = append(notes, report.VerdictNotes(r.verdicts)...)
+	for _, note := range slices.Backward(o.Notes) { // which begin with routine cleaning, and end with the gravest
 		notes = append(notes, plain(note))
 	}
 	return notes

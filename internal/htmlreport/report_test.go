@@ -83,12 +83,12 @@ func TestFindingOfAnAudit(t *testing.T) {
 	run, results, _ := madeUpAudit(generated(t, 200), smallAudit, 10)
 	verdicts := []spec.Verdict{
 		{Method: spec.Nettack, Victim: spec.GCN, Clean: 0.9, Control: 0.9, Evasion: 0.3, Poisoning: 0.5, EvasionInterval: spec.Interval{0.21, 0.42}},
-		{Method: spec.Nettack, Victim: spec.GivenModel, Clean: 1, Control: 0.8, Evasion: 0.6, Poisoning: 0.3},
+		{Method: spec.Nettack, Victim: spec.GivenModel, Clean: 1, Control: 0.8, Evasion: 0.6, Poisoning: 0.3, Attacks: 20},
 		{Method: spec.RND, Victim: spec.GCN, Clean: 0.9, Control: 0.9, Evasion: 0.7, Poisoning: 0.45, Attacks: 20, Blocked: 2},
 		{Method: spec.RND, Victim: spec.GivenModel, Clean: 1, Control: 0.8, Evasion: 0.9, Poisoning: 0.7, Attacks: 20, Blocked: 2},
 	}
 	wantOnPage(t, reportOf(run, results, verdicts...),
-		"Poisoned by nettack, the given model gets 30.0% of the targets right, against 80.0% without an attack",
+		"Poisoned by nettack, the given model gets 30.0% of 20 targets right, against 80.0% without an attack",
 		"evasion is by nettack and leaves 30.0% of the targets correct, against 90.0% before. The strongest poisoning is by rnd and leaves 45.0%",
 		"Blocked: 2 of the 20 attacks by rnd", "21.0%–42.0%", "<th>Control</th>", "not by the retrained victims")
 	wantOnPage(t, reportOf(run, results[:5]), "did not finish", "covers only 5 of")

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/graphsiege/graphsiege/internal/report"
 )
@@ -38,7 +36,7 @@ func (r *Report) settings() (settings, error) {
 		{Name: "Model", Value: job.Model},
 		{Name: "Version", Value: job.Version},
 	}, func(f fact) bool { return f.Value == "" })
-	return settings{Command: shellCommand(r.run.Command), Spec: text.String(), Facts: facts}, nil
+	return settings{Command: report.ShellCommand(r.run.Command), Spec: text.String(), Facts: facts}, nil
 }
 
 func abridge(ids []string) []string {
@@ -51,35 +49,4 @@ func abridge(ids []string) []string {
 		listed = append(listed, fmt.Sprintf("… and %s more", report.Number(rest)))
 	}
 	return listed
-}
-
-// shellCommand returns text that a POSIX shell splits into exactly these arguments.
-func shellCommand(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = shellWord(arg)
-	}
-	return strings.Join(words, " ")
-}
-
-func shellWord(arg string) string {
-	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@%:,./"
-	if arg != "" && strings.Trim(arg, harmless) == "" {
-		return arg
-	}
-	var word strings.Builder
-	for arg != "" {
-		r, size := utf8.DecodeRuneInString(arg)
-		switch {
-		case r == '\'':
-			word.WriteString(`'\''`)
-		case r == '\n', unicode.IsPrint(r) && r != utf8.RuneError: // $(...) would drop a newline
-			word.WriteRune(r)
-		default: // a page cannot carry this byte, or would hide it
-			size = 1
-			fmt.Fprintf(&word, `'"$(printf '\%03o')"'`, arg[0])
-		}
-		arg = arg[size:]
-	}
-	return "'" + word.String() + "'"
 }

@@ -6,16 +6,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/graphsiege/graphsiege/internal/report"
 	"github.com/graphsiege/graphsiege/internal/sharedtest"
 )
 
 func TestShellReadsTheCommandBack(t *testing.T) {
 	args := slices.Concat(hostile, []string{"", "it's", "a b", "~", "*", "#", "!x", "last\n", "\xff\xfe", "\uFFFD", `\`, "--budget=degree+2"})
-	command := shellCommand(slices.Concat([]string{"printf", `%s\0`}, args))
+	command := report.ShellCommand(slices.Concat([]string{"printf", `%s\0`}, args))
 	out, err := exec.Command(sharedtest.Program(t, "sh"), "-c", command).Output()
 	check(t, err)
 	wantEqual(t, "arguments", strings.Split(string(out), "\x00"), append(args, ""))
-	wantEqual(t, "plain words", shellCommand([]string{"graphsiege", "--budget", "degree+2", "a/b.csv"}), "graphsiege --budget degree+2 a/b.csv")
+	wantEqual(t, "plain words", report.ShellCommand([]string{"graphsiege", "--budget", "degree+2", "a/b.csv"}), "graphsiege --budget degree+2 a/b.csv")
 }
 
 func TestLongListsAreAbridged(t *testing.T) {

@@ -108,6 +108,7 @@ func Applied(flips, targets int) string {
 // A Tally sums results up, in constant memory. The zero Tally is empty.
 type Tally struct {
 	byStatus     [spec.Undecided + 1]int
+	blockedBy    [spec.StopNoSurrogate + 1]int
 	flipsToBreak int
 	untouched    int // survivors that got no flip
 }
@@ -117,6 +118,9 @@ func (t *Tally) Add(r spec.Result) {
 	t.byStatus[r.Status]++
 	if r.Status == spec.Broken {
 		t.flipsToBreak += *r.FlipsToBreak
+	}
+	if r.Status == spec.Blocked {
+		t.blockedBy[r.Stop]++
 	}
 	if r.Status == spec.Survived && len(r.Flips) == 0 {
 		t.untouched++
@@ -141,7 +145,9 @@ func (t *Tally) Write(w io.Writer) {
 	}{
 		{survived, "Survived, which does not prove them robust"},
 		{t.untouched, "Of those, never attacked, as the budget was 0 or no allowed flip helps"},
-		{blocked, "Blocked, by the constraints or for want of attackers or labels"},
+		{t.blockedBy[spec.StopConstrained], "Blocked, as the constraints allow no flip"},
+		{t.blockedBy[spec.StopNoAttackers], "Blocked, for want of attackers"},
+		{t.blockedBy[spec.StopNoSurrogate], "Blocked, as the attacker sees too few training labels"},
 		{t.byStatus[spec.AlreadyWrong], "Already wrong, and not counted"},
 		{t.byStatus[spec.Undecided], "Undecided, and not counted"},
 	} {

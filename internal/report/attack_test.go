@@ -17,7 +17,7 @@ func ExampleTally() {
 		{Status: spec.Broken, Flips: flips, FlipsToBreak: new(2)},
 		{Status: spec.Survived, Flips: flips},
 		{Status: spec.Survived},
-		{Status: spec.Blocked},
+		{Status: spec.Blocked, Stop: spec.StopConstrained},
 		{Status: spec.AlreadyWrong, Flips: flips, FlipsToBreak: new(0)},
 		{Status: spec.Undecided, Flips: flips, FlipsToBreak: new(1)},
 	} {
@@ -28,7 +28,7 @@ func ExampleTally() {
 	// Broke 2 of 5 targets classified correctly at first (40.0%), with 1.50 flips on average.
 	// Survived, which does not prove them robust: 2.
 	// Of those, never attacked, as the budget was 0 or no allowed flip helps: 1.
-	// Blocked, by the constraints or for want of attackers: 1.
+	// Blocked, as the constraints allow no flip: 1.
 	// Already wrong, and not counted: 1.
 	// Undecided, and not counted: 1.
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -91,5 +92,35 @@ func TestDegreeStatisticPassesItsCutoffOnlyWithTheTestOff(t *testing.T) {
 		if (v.Noticeable > 0) != noticed || (v.DegreeStatistic >= spec.DefaultDegreeThreshold) != noticed || v.Poisoning > 0.1 || v.Clean < 0.75 {
 			t.Errorf("with the test %s, the verdict is %+v", use, v)
 		}
+	}
+}
+
+func TestAuditSaysWhenItsFiguresMislead(t *testing.T) {
+	t.Parallel()
+	user := userWithGraph(t, "--nodes 300 --features 0 --classes 2 --homophily 0.5")
+	const audit = "audit graph.npz --methods rnd --splits 1 --retrains 1 --budget 1 "
+	tests := targetsOf(attack(t, user, "graph.npz", "--targets", "test", "--budget", "1"))
+	output := runLine(user, audit+"--targets random:30 --out trials.jsonl --report audit.html")
+	for _, target := range targetsOf(decodeLines[spec.Result](t, string(read(t, user.Home, "trials.jsonl")))) {
+		if !slices.Contains(tests, target) {
+			t.Errorf("the random target %s is no test node", target)
+		}
+	}
+	if page := string(read(t, user.Home, "audit.html")); !strings.Contains(output, "The victim gcn") || !strings.Contains(page, "this audit says little</h1>") {
+		t.Errorf("nothing says that the victim has learned nothing:\n%s", output)
+	}
+	if output := runLine(user, audit+"--targets 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"); !strings.Contains(output, "are training or validation nodes") {
+		t.Errorf("nothing says that the victim knows some targets:\n%s", output)
+	}
+}
+
+func TestInterruptedAuditNamesItsOutputsAgain(t *testing.T) {
+	t.Parallel()
+	user := userWithGraph(t, "--nodes 2000")
+	p := user.Launch("audit", "graph.npz", "--json", "--retrains", "100", "--report", "my report.html")
+	p.AwaitLog("Audit:")
+	p.Signal(syscall.SIGINT)
+	if code := p.Wait(); code != 1 || p.Output() != "" || !strings.Contains(p.Log(), " --report 'my report.html' --json") {
+		t.Errorf("the exit code is %d, the output %q, and the log:\n%s", code, p.Output(), p.Log())
 	}
 }

@@ -76,7 +76,8 @@ func (t tridiagonal) diagonalize(negligible float64) bool {
 	hi := len(t.diagonal) - 1
 	for steps := 30 * hi; hi > 0 && steps > 0; steps-- {
 		lo := hi
-		for lo > 0 && !(math.Abs(t.beside[lo-1]) <= negligible) { // NaN must not pass for zero
+		// A shift cannot resolve less than the rounding of the diagonal. NaN must not pass for zero.
+		for lo > 0 && !(math.Abs(t.beside[lo-1]) <= negligible+(math.Abs(t.diagonal[lo-1])+math.Abs(t.diagonal[lo]))/(1<<52)) {
 			lo--
 		}
 		if lo == hi {

@@ -339,8 +339,9 @@ type Trial struct {
 	Method  Method                 `protobuf:"varint,2,opt,name=method,proto3,enum=graphsiege.v1.Method" json:"method,omitempty"`
 	Victim  string                 `protobuf:"bytes,3,opt,name=victim,proto3" json:"victim,omitempty"`
 	Retrain *uint32                `protobuf:"varint,4,opt,name=retrain,proto3,oneof" json:"retrain,omitempty"`
-	// The victim's, on the test nodes of the clean graph.
+	// The victim's on the test nodes of the clean graph, and that of naming their most common class.
 	Accuracy *float64 `protobuf:"fixed64,5,opt,name=accuracy,proto3,oneof" json:"accuracy,omitempty"`
+	Majority *float64 `protobuf:"fixed64,11,opt,name=majority,proto3,oneof" json:"majority,omitempty"`
 	// Before and after the flips, with the weights fixed.
 	Clean   *float64 `protobuf:"fixed64,6,opt,name=clean,proto3,oneof" json:"clean,omitempty"`
 	Evasion *float64 `protobuf:"fixed64,7,opt,name=evasion,proto3,oneof" json:"evasion,omitempty"`
@@ -419,6 +420,13 @@ func (x *Trial) GetAccuracy() float64 {
 	return 0
 }
 
+func (x *Trial) GetMajority() float64 {
+	if x != nil && x.Majority != nil {
+		return *x.Majority
+	}
+	return 0
+}
+
 func (x *Trial) GetClean() float64 {
 	if x != nil && x.Clean != nil {
 		return *x.Clean
@@ -463,8 +471,9 @@ type Verdict struct {
 	Evasion   *Verdict_Share         `protobuf:"bytes,4,opt,name=evasion,proto3" json:"evasion,omitempty"`
 	Control   *Verdict_Share         `protobuf:"bytes,5,opt,name=control,proto3" json:"control,omitempty"`
 	Poisoning *Verdict_Share         `protobuf:"bytes,6,opt,name=poisoning,proto3" json:"poisoning,omitempty"`
-	// The victim's mean test accuracy on the clean graph.
+	// The means of the trials'. A victim that barely beats the majority says little by surviving.
 	Accuracy float64 `protobuf:"fixed64,7,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	Majority float64 `protobuf:"fixed64,14,opt,name=majority,proto3" json:"majority,omitempty"`
 	// The targets of all splits, and their retrainings.
 	Attacks uint32 `protobuf:"varint,8,opt,name=attacks,proto3" json:"attacks,omitempty"`
 	Trials  uint32 `protobuf:"varint,9,opt,name=trials,proto3" json:"trials,omitempty"`
@@ -554,6 +563,13 @@ func (x *Verdict) GetPoisoning() *Verdict_Share {
 func (x *Verdict) GetAccuracy() float64 {
 	if x != nil {
 		return x.Accuracy
+	}
+	return 0
+}
+
+func (x *Verdict) GetMajority() float64 {
+	if x != nil {
+		return x.Majority
 	}
 	return 0
 }
@@ -1054,23 +1070,25 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\a_degreeB\x10\n" +
 	"\x0e_margin_beforeB\x0f\n" +
 	"\r_margin_afterB\x11\n" +
-	"\x0f_flips_to_break\"\xbd\x03\n" +
+	"\x0f_flips_to_break\"\xeb\x03\n" +
 	"\x05Trial\x12\x19\n" +
 	"\x05split\x18\x01 \x01(\rH\x00R\x05split\x88\x01\x01\x12-\n" +
 	"\x06method\x18\x02 \x01(\x0e2\x15.graphsiege.v1.MethodR\x06method\x12\x16\n" +
 	"\x06victim\x18\x03 \x01(\tR\x06victim\x12\x1d\n" +
 	"\aretrain\x18\x04 \x01(\rH\x01R\aretrain\x88\x01\x01\x12\x1f\n" +
-	"\baccuracy\x18\x05 \x01(\x01H\x02R\baccuracy\x88\x01\x01\x12\x19\n" +
-	"\x05clean\x18\x06 \x01(\x01H\x03R\x05clean\x88\x01\x01\x12\x1d\n" +
-	"\aevasion\x18\a \x01(\x01H\x04R\aevasion\x88\x01\x01\x12\x1d\n" +
-	"\acontrol\x18\b \x01(\x01H\x05R\acontrol\x88\x01\x01\x12!\n" +
-	"\tpoisoning\x18\t \x01(\x01H\x06R\tpoisoning\x88\x01\x01\x12.\n" +
+	"\baccuracy\x18\x05 \x01(\x01H\x02R\baccuracy\x88\x01\x01\x12\x1f\n" +
+	"\bmajority\x18\v \x01(\x01H\x03R\bmajority\x88\x01\x01\x12\x19\n" +
+	"\x05clean\x18\x06 \x01(\x01H\x04R\x05clean\x88\x01\x01\x12\x1d\n" +
+	"\aevasion\x18\a \x01(\x01H\x05R\aevasion\x88\x01\x01\x12\x1d\n" +
+	"\acontrol\x18\b \x01(\x01H\x06R\acontrol\x88\x01\x01\x12!\n" +
+	"\tpoisoning\x18\t \x01(\x01H\aR\tpoisoning\x88\x01\x01\x12.\n" +
 	"\x10degree_statistic\x18\n" +
-	" \x01(\x01H\aR\x0fdegreeStatistic\x88\x01\x01B\b\n" +
+	" \x01(\x01H\bR\x0fdegreeStatistic\x88\x01\x01B\b\n" +
 	"\x06_splitB\n" +
 	"\n" +
 	"\b_retrainB\v\n" +
-	"\t_accuracyB\b\n" +
+	"\t_accuracyB\v\n" +
+	"\t_majorityB\b\n" +
 	"\x06_cleanB\n" +
 	"\n" +
 	"\b_evasionB\n" +
@@ -1078,7 +1096,7 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\b_controlB\f\n" +
 	"\n" +
 	"_poisoningB\x13\n" +
-	"\x11_degree_statistic\"\xe5\x04\n" +
+	"\x11_degree_statistic\"\x81\x05\n" +
 	"\aVerdict\x12-\n" +
 	"\x06method\x18\x01 \x01(\x0e2\x15.graphsiege.v1.MethodR\x06method\x12\x16\n" +
 	"\x06victim\x18\x02 \x01(\tR\x06victim\x122\n" +
@@ -1086,7 +1104,8 @@ const file_graphsiege_v1_result_proto_rawDesc = "" +
 	"\aevasion\x18\x04 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\aevasion\x126\n" +
 	"\acontrol\x18\x05 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\acontrol\x12:\n" +
 	"\tpoisoning\x18\x06 \x01(\v2\x1c.graphsiege.v1.Verdict.ShareR\tpoisoning\x12\x1a\n" +
-	"\baccuracy\x18\a \x01(\x01R\baccuracy\x12\x18\n" +
+	"\baccuracy\x18\a \x01(\x01R\baccuracy\x12\x1a\n" +
+	"\bmajority\x18\x0e \x01(\x01R\bmajority\x12\x18\n" +
 	"\aattacks\x18\b \x01(\rR\aattacks\x12\x16\n" +
 	"\x06trials\x18\t \x01(\rR\x06trials\x12\x14\n" +
 	"\x05flips\x18\n" +

@@ -730,7 +730,8 @@ func (x *InlineGraph) GetEdges() []*InlineGraph_Edge {
 	return nil
 }
 
-// Targets says which nodes to attack. Set one field at most.
+// Targets says which nodes to attack. Set one field at most, or random with TARGET_SET_TEST to
+// draw from the test nodes, as an audit always does.
 type Targets struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Ids   []string               `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
