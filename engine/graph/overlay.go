@@ -75,6 +75,9 @@ func (o *Overlay) FlipFeature(v, feature int32) {
 
 // FlippedFeatures reports whether any feature of v has been flipped.
 func (o *Overlay) FlippedFeatures(v int32) bool {
+	if o.features == nil { // as it nearly always is; this saves a call
+		return false
+	}
 	_, flipped := o.features[v]
 	return flipped
 }

@@ -152,13 +152,11 @@ func (a *Applied) projectionOf(t *nn.Tape, o *graph.Overlay, nodes []int32, wrap
 		if clean == nil {
 			continue
 		}
-		rows := t.Zeros(len(nodes), clean.Columns)
+		rows := t.Pick(clean.Matrix, nodes)
 		for i, v := range nodes {
-			row := clean.Row(int(v))
 			if o.FlippedFeatures(v) {
-				row = a.loadInputs(o, nodes[i:i+1]).times(t, a.projecting()[part]).Row(0)
+				copy(rows.Row(i), a.loadInputs(o, nodes[i:i+1]).times(t, a.projecting()[part]).Row(0))
 			}
-			copy(rows.Row(i), row)
 		}
 		p[part] = wrap(rows)
 	}

@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/graphsiege/graphsiege/engine/nn/internal/kernel"
+
 // Rows returns x's rows from one up to another.
 func (t *Tape) Rows(x *Var, from, to int) *Var {
 	if to-from == x.Rows {
@@ -71,4 +73,19 @@ func (t *Tape) Entry(x *Var, i int) *Var {
 		setColumns(whole, i, gradient)
 		t.pass(x, whole)
 	}, x)
+}
+
+// Pick returns a copy of the given rows of x. It has no gradient.
+func (t *Tape) Pick(x Matrix, rows []int32) Matrix {
+	picked := t.scratch(len(rows), x.Columns)
+	stride := x.stride()
+	for i, row := range rows {
+		// Unlike a call of copy, moves of a fixed size let the processor wait for many rows at once.
+		dst, src := picked.data[i*stride:][:stride], x.data[int(row)*stride:][:stride]
+		for k := 0; k < stride; k += kernel.Lanes {
+			vector := [kernel.Lanes]float32(src[k:])
+			*(*[kernel.Lanes]float32)(dst[k:]) = vector
+		}
+	}
+	return picked
 }
