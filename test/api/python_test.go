@@ -66,6 +66,11 @@ func TestPythonManual(t *testing.T) {
 	if output := user.runLines(blocks[1]); !strings.Contains(output, "34 nodes, 78 edges, 34 features, 4 classes") {
 		t.Errorf("the attack on Zachary's karate club printed:\n%s", output)
 	}
+	blocks = m.section(t, "Your own model", 2)
+	user.runPython("-c", blocks[0])
+	if output := user.runLines(blocks[1]); !strings.Contains(output, "The model gives the outputs in sage.npy") || !strings.Contains(output, "CONTROL") {
+		t.Errorf("the audit of a model from PyTorch printed:\n%s", output)
+	}
 	for _, heading := range []string{"Back to PyTorch Geometric", "Back to SciPy and DeepRobust"} {
 		blocks := m.section(t, heading, 2)
 		user.runLines(blocks[0])
