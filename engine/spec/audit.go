@@ -100,9 +100,10 @@ type Verdict struct {
 
 // Weak reports whether the victim barely beats naming the most common class. Such a model may be
 // hard to move, and that is no robustness.
-func (v Verdict) Weak() bool {
-	return Accuracy{Nodes: 1, Correct: v.Accuracy, Majority: v.Majority}.Weak() && v.Majority > 0
-}
+func (v Verdict) Weak() bool { return v.Tested() && weak(v.Accuracy, v.Majority) }
+
+// Tested reports whether the split had a labelled test node, without which Accuracy says nothing.
+func (v Verdict) Tested() bool { return v.Majority > 0 }
 
 // An Interval is a lower and an upper bound.
 type Interval [2]float64

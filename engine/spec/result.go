@@ -32,7 +32,9 @@ type Accuracy struct {
 
 // Weak reports whether the model barely beats naming the most common class. Breaking such a
 // model, or failing to, says little.
-func (a Accuracy) Weak() bool { return a.Nodes > 0 && a.Correct < a.Majority+0.05 }
+func (a Accuracy) Weak() bool { return a.Nodes > 0 && weak(a.Correct, a.Majority) }
+
+func weak(correct, majority float64) bool { return correct < majority+0.05 }
 
 // GraphInfo counts what a graph holds. Edges are undirected.
 type GraphInfo struct {

@@ -64,13 +64,9 @@ func (r *Report) auditFinding() finding {
 		}
 		evaded := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Evasion, b.Evasion) })
 		poisoned := slices.MinFunc(verdicts, func(a, b spec.Verdict) int { return cmp.Compare(a.Poisoning, b.Poisoning) })
-		accuracy := "test accuracy"
-		if m := r.run.Job.Overview.Model; victim == spec.GivenModel && m != nil && m.AllNodes {
-			accuracy = "accuracy on all labelled nodes"
-		}
-		f.Details = append(f.Details, fmt.Sprintf("For %s (%s %s), the strongest evasion is by %v and leaves %s of the targets correct, against %s before. "+
+		f.Details = append(f.Details, fmt.Sprintf("For %s (%s), the strongest evasion is by %v and leaves %s of the targets correct, against %s before. "+
 			"The strongest poisoning is by %v and leaves %s, against %s after clean training.",
-			victimName(victim), accuracy, percent(evaded.Accuracy), methodsWhere(verdicts, func(v spec.Verdict) bool { return v.Evasion == evaded.Evasion }), percent(evaded.Evasion), percent(evaded.Clean),
+			victimName(victim), r.accuracyOf(evaded), methodsWhere(verdicts, func(v spec.Verdict) bool { return v.Evasion == evaded.Evasion }), percent(evaded.Evasion), percent(evaded.Clean),
 			methodsWhere(verdicts, func(v spec.Verdict) bool { return v.Poisoning == poisoned.Poisoning }), percent(poisoned.Poisoning), percent(poisoned.Control)))
 		if worst.Victim == "" || poisoned.Control-poisoned.Poisoning > worst.Control-worst.Poisoning {
 			worst = poisoned
@@ -97,6 +93,17 @@ func (r *Report) auditFinding() finding {
 		}
 	}
 	return f
+}
+
+func (r *Report) accuracyOf(v spec.Verdict) string {
+	switch m := r.run.Job.Overview.Model; {
+	case !v.Tested():
+		return "accuracy unknown"
+	case v.Victim == spec.GivenModel && m != nil && m.AllNodes:
+		return "accuracy on all labelled nodes " + percent(v.Accuracy)
+	default:
+		return "test accuracy " + percent(v.Accuracy)
+	}
 }
 
 // methodsWhere names the methods that tie.

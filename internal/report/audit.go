@@ -13,8 +13,12 @@ func Verdicts(w io.Writer, verdicts []spec.Verdict) error {
 	share := func(mean float64, i spec.Interval) string { return fmt.Sprintf("%.2f (%.2f-%.2f)", mean, i[0], i[1]) }
 	rows := [][]string{{"METHOD", "VICTIM", "ACCURACY", "CLEAN", "EVASION", "CONTROL", "POISONING", "FLIPS", "BLOCKED"}}
 	for _, v := range verdicts {
+		accuracy := "-"
+		if v.Tested() {
+			accuracy = fmt.Sprintf("%.3f", v.Accuracy)
+		}
 		rows = append(rows, []string{
-			v.Method.String(), string(v.Victim), fmt.Sprintf("%.3f", v.Accuracy),
+			v.Method.String(), string(v.Victim), accuracy,
 			share(v.Clean, v.CleanInterval), share(v.Evasion, v.EvasionInterval), share(v.Control, v.ControlInterval), share(v.Poisoning, v.PoisoningInterval),
 			fmt.Sprintf("%.1f", v.Flips), Number(v.Blocked) + " of " + Number(v.Attacks),
 		})
