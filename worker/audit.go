@@ -142,16 +142,16 @@ func (s service) try(ctx context.Context, task *pb.Task, slot audit.Slot, method
 		return nil, err
 	}
 	defer release()
-	turns := s.takeTurns(nil)
-	defer turns.leave()
-	if err := subject.finish(ctx, func() error { return subject.value.TrainControl(ctx, turns.take) }); err != nil {
-		return nil, err
-	}
 	unreserve, err := s.Cache.memory.reserve(training, subject.value.Bytes())
 	if err != nil {
 		return nil, err
 	}
 	defer unreserve()
+	turns := s.takeTurns(nil)
+	defer turns.leave()
+	if err := subject.finish(ctx, func() error { return subject.value.TrainControl(ctx, turns.take) }); err != nil {
+		return nil, err
+	}
 	result, err := subject.value.Try(ctx, method, outcome, turns.take)
 	if err != nil {
 		return nil, err

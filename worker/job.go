@@ -63,6 +63,9 @@ func (c *Cache) inputs(ctx context.Context, task *pb.Task) (*inputs, func(), err
 		pinned := own + task.GetGraph().GetSize() + replica.heapBytes
 		whole := pinned + nettack.TableBytes(replica.graph.Info()) +
 			entryBytes + int64(perNode*(replica.graph.Nodes()+len(m.GetTargets().GetIds())))
+		if s.Audit != nil { // its agenda, and the attack under way
+			whole += 2 * entryBytes
+		}
 		if err := c.memory.admit("the graph with its tables", whole); err != nil {
 			return nil, err
 		}

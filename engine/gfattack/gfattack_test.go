@@ -16,6 +16,9 @@ import (
 )
 
 func TestEigenpairsAgreeWithGonum(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	const large = 400 // enough to iterate
 	for name, g := range map[string]*graph.Graph{
 		"one node":        build(t, graph.Parts{Nodes: 1}),
@@ -41,6 +44,9 @@ func TestEigenpairsAgreeWithGonum(t *testing.T) {
 }
 
 func TestEigenvectorsOfPublicGraphs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	for _, name := range []string{"cora", "citeseer", "polblogs"} {
 		t.Run(name, func(t *testing.T) { checkEigenvectors(t, mustNew(t, publicGraph(t, name))) })
 	}

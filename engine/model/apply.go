@@ -110,7 +110,7 @@ func (a *Applied) Info() spec.ModelInfo {
 
 // Bytes estimates the memory that the model needs on a graph, applied or in a [Probe].
 func (m *Model) Bytes(info spec.GraphInfo) int64 {
-	const perValue, valuesPerHop, perArc, copiesOfWeights, padding = 4, 12, 16, 5, 7
+	const perValue, valuesPerHop, perArc, copiesOfWeights, padding = 4, 12, 16, 5, nn.Lanes - 1
 	var width, weights, arcs int
 	for _, l := range m.Layers {
 		width += (l.Weight.Columns + padding*(1+len(l.Attention))) * max(l.hops(), 1)

@@ -61,8 +61,7 @@ func (f *field) grow(m *Model, o *graph.Overlay, outputs []int32) {
 
 // weightsIn returns room for a weight for each entry, and for the padding of a matrix.
 func (f *field) weightsIn(memory []float32) []float32 {
-	const padding = 8
-	return slices.Grow(memory[:0], len(f.pattern.Indices)+padding)[:len(f.pattern.Indices)]
+	return slices.Grow(memory[:0], len(f.pattern.Indices)+nn.Lanes)[:len(f.pattern.Indices)]
 }
 
 func (f *field) weighByDegrees(o *graph.Overlay) {

@@ -142,6 +142,10 @@ func (m *Model) Validate() error {
 	case !slices.Contains(Activations, m.Activation):
 		return spec.Invalidf("the activation %.40q is not one of %v", m.Activation, Activations)
 	}
+	const mostAssumed = 1 << 16 // bytes, which go into a job's record
+	if len(strings.Join(m.Assumed, " ")) > mostAssumed {
+		return spec.Invalidf("the model's list of assumptions is damaged")
+	}
 	width := m.Inputs()
 	for i := range m.Layers {
 		l := &m.Layers[i]

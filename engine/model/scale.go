@@ -7,46 +7,71 @@ import (
 	"github.com/graphsiege/graphsiege/engine/graph"
 )
 
-// The learning rate and the weight decay suit features whose largest magnitude is within these. Far
-// from them a network learns nothing, and then looks robust.
-const smallFeatures, largeFeatures = 1. / 8, 16
+// The learning rate and the weight decay suit features whose typical binary exponent lies between
+// these. Far from them a network learns nothing, and then looks robust.
+const lowExponent, highExponent = -5, 2
+
+// magnitudes sums up the binary exponents of values that are not zero. Their mean is moved little by
+// an outlier.
+type magnitudes struct{ count, sum, highest int }
+
+func (m *magnitudes) add(x float32) {
+	if biased := int(math.Float32bits(x) >> 23 & 0xff); biased > 0 {
+		m.merge(magnitudes{count: 1, sum: biased, highest: biased})
+	}
+}
+
+func (m *magnitudes) merge(other magnitudes) {
+	*m = magnitudes{m.count + other.count, m.sum + other.sum, max(m.highest, other.highest)}
+}
+
+// shift returns the power of two that brings the values into range. Growth stops before the largest leaves it.
+func (m magnitudes) shift() int {
+	const bias, mostGrowth = 127, 100 // which keeps a weight times the scale within float32
+	switch typical := m.sum/max(m.count, 1) - bias; {
+	case m.count > 0 && typical < lowExponent:
+		return max(0, min(-typical, highExponent-(m.highest-bias), mostGrowth))
+	case typical > highExponent:
+		return -typical
+	default:
+		return 0
+	}
+}
 
 // featureScales returns a power of two for each feature that brings it into range, or nil if all
-// are there. Each that is large shrinks alone, but small ones grow only together: a rare word of
-// little weight must stay so. The first layer absorbs the scales exactly.
+// are there. Features that most nodes lack grow only together: a rare word of little weight must
+// stay so. The first layer absorbs the scales exactly.
 func featureScales(g *graph.Graph) []float32 {
 	features := g.Features()
 	if features.Columns == 0 || features.Binary() {
 		return nil
 	}
-	largest := make([]float32, features.Columns)
+	columns := make([]magnitudes, features.Columns)
 	for _, v := range g.EveryNode() {
 		indices, values := features.Row(v)
 		for i, x := range values {
 			if indices != nil {
 				i = int(indices[i])
 			}
-			if magnitude := math.Float32frombits(math.Float32bits(x) &^ (1 << 31)); magnitude > largest[i] {
-				largest[i] = magnitude
-			}
+			columns[i].add(x)
 		}
 	}
-	overall := slices.Max(largest)
-	if overall >= smallFeatures && overall <= largeFeatures {
+	var rare magnitudes
+	isRare := func(m magnitudes) bool { return 2*m.count < g.Nodes() && m.shift() >= 0 }
+	for _, m := range columns {
+		if isRare(m) {
+			rare.merge(m)
+		}
+	}
+	scales := make([]float32, len(columns))
+	for i, m := range columns {
+		if isRare(m) {
+			m = rare
+		}
+		scales[i] = float32(math.Ldexp(1, m.shift()))
+	}
+	if slices.Min(scales) == 1 && slices.Max(scales) == 1 {
 		return nil
-	}
-	toOne := func(magnitude float32) float32 {
-		const mostGrowth = 100 // keeps the scale, and a weight times it, within float32
-		_, exponent := math.Frexp(float64(magnitude))
-		return float32(math.Ldexp(1, min(1-exponent, mostGrowth)))
-	}
-	scales := slices.Repeat([]float32{1}, features.Columns)
-	for i, magnitude := range largest {
-		if overall < smallFeatures {
-			scales[i] = toOne(overall)
-		} else if magnitude > largeFeatures {
-			scales[i] = toOne(magnitude)
-		}
 	}
 	return scales
 }

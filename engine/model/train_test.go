@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,10 +157,11 @@ func BenchmarkTarget(b *testing.B) {
 
 func TestTrainingDoesNotNeedScaledFeatures(t *testing.T) {
 	g := generated(t, generate.Shape{Nodes: 1000, Edges: 3000, Features: 16, Dense: true, Classes: 4, Homophily: 0.8})
-	accuracy := func(kind model.Kind, scale func(column int) float32) float64 {
+	loner := slices.MinFunc(g.EveryNode(), func(a, b int32) int { return g.Degree(a) - g.Degree(b) })
+	accuracy := func(kind model.Kind, scale func(entry int) float32) float64 {
 		p := graph.Parts{Nodes: g.Nodes(), Arcs: g.Arcs(), Classes: g.Classes(), Features: graph.Features{Columns: 16}, Split: g.Split(0)}
 		for i, x := range g.Features().Values {
-			p.Features.Values = append(p.Features.Values, x*scale(i%16))
+			p.Features.Values = append(p.Features.Values, x*scale(i))
 		}
 		for _, v := range g.EveryNode() {
 			p.Labels = append(p.Labels, g.Label(v))
@@ -173,8 +175,9 @@ func TestTrainingDoesNotNeedScaledFeatures(t *testing.T) {
 	for _, kind := range []model.Kind{model.GCN, model.SAGE} {
 		want := accuracy(kind, func(int) float32 { return 1 })
 		for name, scale := range map[string]func(int) float32{
-			"tiny":  func(int) float32 { return 1e-5 },
-			"mixed": func(column int) float32 { return 1 + 1e6*float32(column%2) },
+			"tiny":           func(int) float32 { return 1e-5 },
+			"mixed":          func(entry int) float32 { return []float32{1e-4, 1e6, 1e-4, 1}[entry%4] },
+			"one odd node's": func(entry int) float32 { return map[bool]float32{true: 1e5, false: 1}[entry/16 == int(loner)] },
 		} {
 			if got := accuracy(kind, scale); got < want-0.05 || want < 0.6 {
 				t.Errorf("%s: with %s features the accuracy is %.3f, against %.3f", kind, name, got, want)

@@ -13,6 +13,9 @@ type Matrix struct {
 	data          []float32
 }
 
+// Lanes is the multiple to which rows are padded.
+const Lanes = kernel.Lanes
+
 func padded(columns int) int { return (columns + kernel.Lanes - 1) / kernel.Lanes * kernel.Lanes }
 
 // NewMatrix returns a matrix of zeros.

@@ -167,6 +167,8 @@ func (s *Spec) validateAudit() error {
 		return Invalidf("%d retrainings is outside 1 to %d", a.Retrains, MaxRetrains)
 	case repeats(a.Methods) || repeats(a.Victims):
 		return Invalidf("the audit lists a method or a victim twice")
+	case repeats(s.Targets.IDs):
+		return Invalidf("the audit lists a target twice")
 	case slices.Contains(a.Victims, GivenModel) && s.Model == "":
 		return Invalidf("the victim %q is the model that you give, and none is given", GivenModel)
 	case !slices.Contains(a.Victims, GivenModel) && s.Model != "":

@@ -68,7 +68,11 @@ func TestAuditDoesNotDependOnTheCluster(t *testing.T) {
 	write(t, cluster.User, "graph.npz", read(t, user.Home, "graph.npz"))
 	withoutSIMD := *user
 	withoutSIMD.Env = []string{"GODEBUG=cpu.avx2=off"}
-	for flags, user := range map[string]*clustertest.User{"--workers 3": &withoutSIMD, "--idempotency-key a --server " + cluster.Addresses(): cluster.User} {
+	variants := map[string]*clustertest.User{"--idempotency-key a --server " + cluster.Addresses(): cluster.User}
+	if !testing.Short() {
+		variants["--workers 3"] = &withoutSIMD
+	}
+	for flags, user := range variants {
 		if got := runLine(user, audit+flags); got != want || string(read(t, user.Home, "trials.csv")) != trials {
 			t.Errorf("the audit changes with %s %v", flags, user.Env)
 		}

@@ -150,6 +150,7 @@ func TestBadModelInputExitsWithItsCause(t *testing.T) {
 		"attack graph.npz --method fga --cumulative":                       "plain Nettack",
 		"attack graph.npz --knowledge 10":                                  "share",
 		"attack graph.npz --report report.pdf":                             ".html",
+		"audit graph.npz --targets 5,5":                                    "target twice",
 		"audit graph.npz --victims model":                                  "none is given",
 		"audit graph.npz --methods fga,fga":                                "twice",
 		"audit graph.npz --targets all --splits 100 --retrains 1000":       "limit",

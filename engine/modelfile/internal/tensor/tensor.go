@@ -74,8 +74,7 @@ func (t Tensor) matrix() (m nn.Matrix, err error) {
 	case (rows-1)*down+(columns-1)*across >= stored-t.offset:
 		return m, fmt.Errorf("it reaches beyond the %d entries that the file stores for it", stored)
 	}
-	const padding = 7 // the most that nn adds to a row
-	if err := reserve(t.budget, rows*(columns+padding), 4); err != nil {
+	if err := reserve(t.budget, rows*(columns+nn.Lanes-1), 4); err != nil {
 		return m, err
 	}
 	m = nn.NewMatrix(rows, columns)
