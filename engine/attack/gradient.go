@@ -16,7 +16,7 @@ import (
 type steepest struct{ gradients }
 
 func (m *steepest) choose(_ context.Context, s *Search, q nettack.Query) (nettack.Candidate, error) {
-	err := m.scores.make(s, q, func() error {
+	return m.scores.bestOfNew(s, q, func() error {
 		at := s.point(q, q.Moves)
 		if s.spec.Perturb != spec.Features {
 			at.Edges = model.AsIs
@@ -27,7 +27,6 @@ func (m *steepest) choose(_ context.Context, s *Search, q nettack.Query) (nettac
 		m.add(s, at, q.Label, direction, spec.AddOrRemove)
 		return nil
 	})
-	return m.scores.best(s), err
 }
 
 // pathSteps is m in the paper's equation 7.
@@ -40,21 +39,15 @@ type integrated struct {
 	objective objective
 }
 
-func (m *integrated) choose(ctx context.Context, s *Search, q nettack.Query) (_ nettack.Candidate, err error) {
-	if !m.scores.serves(q) {
-		err = m.scores.make(s, q, func() error {
-			for step := 1; step <= pathSteps && ctx.Err() == nil; step++ {
-				keep := float32(step) / pathSteps
-				m.addOnPath(s, q, model.Blend{Keep: keep}, spec.RemoveOnly)
-				m.addOnPath(s, q, model.Blend{Keep: keep, Fill: 1 - keep}, spec.AddOnly)
-			}
-			return ctx.Err()
-		})
-	}
-	if err != nil {
-		return nettack.Candidate{}, err
-	}
-	return m.scores.best(s), nil
+func (m *integrated) choose(ctx context.Context, s *Search, q nettack.Query) (nettack.Candidate, error) {
+	return m.scores.bestOfFirst(s, q, func() error {
+		for step := 1; step <= pathSteps && ctx.Err() == nil; step++ {
+			keep := float32(step) / pathSteps
+			m.addOnPath(s, q, model.Blend{Keep: keep}, spec.RemoveOnly)
+			m.addOnPath(s, q, model.Blend{Keep: keep, Fill: 1 - keep}, spec.AddOnly)
+		}
+		return ctx.Err()
+	})
 }
 
 // addOnPath blends one matrix at a time, and leaves the other as it is.

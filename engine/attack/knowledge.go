@@ -1,7 +1,6 @@
 package attack
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -60,7 +59,7 @@ func (m *limited) look(ctx context.Context, s *Search, target int32) error {
 	weights, err := surrogate.Train(ctx, part, part.Split(s.spec.Seed))
 	switch untrainable := errors.Is(err, spec.ErrInvalid); {
 	case untrainable && methods[s.spec.Method].needsNoModel:
-		weights = mat.NewDense(cmp.Or(part.Features().Columns, part.Nodes()), len(part.Classes()), nil)
+		weights = mat.NewDense(part.Inputs(), len(part.Classes()), nil)
 	case untrainable:
 		m.nodes = nodes
 		return nil

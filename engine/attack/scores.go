@@ -15,13 +15,16 @@ type scores struct {
 	of nettack.Query
 }
 
-// serves reports whether the scores are those of q's target.
-func (sc *scores) serves(q nettack.Query) bool {
-	return sc.of.Target == q.Target && sc.of.Label == q.Label && sc.of.Attackers != nil && slices.Equal(sc.of.Attackers, q.Attackers)
+// bestOfFirst is best, for a method that scores a target's flips once, before the first.
+func (sc *scores) bestOfFirst(s *Search, q nettack.Query, fill func() error) (nettack.Candidate, error) {
+	if sc.of.Target != q.Target || sc.of.Label != q.Label || sc.of.Attackers == nil || !slices.Equal(sc.of.Attackers, q.Attackers) {
+		return sc.bestOfNew(s, q, fill)
+	}
+	return sc.best(s), nil
 }
 
-// make has fill add to scores of zero.
-func (sc *scores) make(s *Search, q nettack.Query, fill func() error) error {
+// bestOfNew is best, after fill has added to scores of zero.
+func (sc *scores) bestOfNew(s *Search, q nettack.Query, fill func() error) (nettack.Candidate, error) {
 	zeros := func(rows [][]float64, wanted bool, length int) [][]float64 {
 		if !wanted {
 			return nil
@@ -36,10 +39,10 @@ func (sc *scores) make(s *Search, q nettack.Query, fill func() error) error {
 	sc.features = zeros(sc.features, s.spec.Perturb != spec.Edges, s.Graph.Features().Columns)
 	sc.of = nettack.Query{}
 	if err := fill(); err != nil {
-		return err
+		return nettack.Candidate{}, err
 	}
 	sc.of = nettack.Query{Target: q.Target, Label: q.Label, Attackers: slices.Clone(q.Attackers)}
-	return nil
+	return sc.best(s), nil
 }
 
 // best returns the admissible flip with the highest score; of equals, the lowest move.

@@ -97,7 +97,8 @@ func (s *Search) Step(ctx context.Context, q nettack.Query) (nettack.Candidate, 
 	if err != nil || c.Finding != nettack.Found || s.victim == nil {
 		return c, err
 	}
-	changed := s.after(append(slices.Clip(q.Moves), c.Move))
+	changed := s.after(q.Moves)
+	s.apply(c.Move) // the next query will begin with it
 	return s.referee.Rerate(c, s.evaluator.Logits(s.victim, changed, q.Target)), nil
 }
 
@@ -111,10 +112,14 @@ func (s *Search) after(moves []nettack.Move) *graph.Overlay {
 		s.made = s.made[:0]
 	}
 	for _, m := range moves[len(s.made):] {
-		m.Apply(s.overlay)
-		s.made = append(s.made, m)
+		s.apply(m)
 	}
 	return s.overlay
+}
+
+func (s *Search) apply(m nettack.Move) {
+	m.Apply(s.overlay)
+	s.made = append(s.made, m)
 }
 
 // An Outcome is a finished attack on one target.

@@ -10,17 +10,11 @@ import (
 // of the clean graph throughout.
 type spectral struct{ scores scores }
 
-func (m *spectral) choose(ctx context.Context, s *Search, q nettack.Query) (_ nettack.Candidate, err error) {
-	if !m.scores.serves(q) {
-		err = m.scores.make(s, q, func() error {
-			for i := 0; i < len(q.Attackers) && ctx.Err() == nil; i++ {
-				s.spectrum.ScoresTo(m.scores.edges[i], q.Attackers[i])
-			}
-			return ctx.Err()
-		})
-	}
-	if err != nil {
-		return nettack.Candidate{}, err
-	}
-	return m.scores.best(s), nil
+func (m *spectral) choose(ctx context.Context, s *Search, q nettack.Query) (nettack.Candidate, error) {
+	return m.scores.bestOfFirst(s, q, func() error {
+		for i := 0; i < len(q.Attackers) && ctx.Err() == nil; i++ {
+			s.spectrum.ScoresTo(m.scores.edges[i], q.Attackers[i])
+		}
+		return ctx.Err()
+	})
 }

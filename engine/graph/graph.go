@@ -5,7 +5,11 @@
 // never write to them. A Graph is safe for concurrent use.
 package graph
 
-import "github.com/graphsiege/graphsiege/engine/spec"
+import (
+	"cmp"
+
+	"github.com/graphsiege/graphsiege/engine/spec"
+)
 
 // NoLabel is the label of a node whose class is unknown.
 const NoLabel = -1
@@ -23,6 +27,10 @@ type Graph struct {
 
 // Features returns the feature matrix. Its Columns is zero if the graph has none.
 func (g *Graph) Features() *Features { return &g.features }
+
+// Inputs returns the number of inputs of a model for the graph. Without features, each node is a
+// feature of its own.
+func (g *Graph) Inputs() int { return cmp.Or(g.features.Columns, g.Nodes()) }
 
 // Classes returns the names of the classes, in the order of a model's outputs.
 func (g *Graph) Classes() []string { return g.classes }

@@ -41,7 +41,7 @@ func (a Architecture) New(g *graph.Graph) (*Model, error) {
 		return nil, spec.Invalidf("the graph has %d classes; a classifier needs labels of at least two", len(g.Classes()))
 	case layers < 1 || layers > MaxLayers:
 		return nil, spec.Invalidf("%d layers is outside 1 to %d", layers, MaxLayers)
-	case min(hidden, heads) < 1 || hidden > MaxWidth/heads || hidden*heads*max(inputsOf(g), layers*hidden*heads) > maxWeights:
+	case min(hidden, heads) < 1 || hidden > MaxWidth/heads || hidden*heads*max(g.Inputs(), layers*hidden*heads) > maxWeights:
 		return nil, spec.Invalidf("the model is too large: a layer has up to %d outputs, and a model up to %d weights", MaxWidth, maxWeights)
 	case kind == SGC && a.Layers > 1, kind != SGC && a.Hops != 0:
 		return nil, spec.Invalidf("an SGC has one layer and a number of hops, and the other models have a number of layers")
@@ -56,7 +56,7 @@ func (a Architecture) New(g *graph.Graph) (*Model, error) {
 	if kind == SGC {
 		layers, hops = 1, cmp.Or(a.Hops, 2)
 	}
-	for inputs := inputsOf(g); len(m.Layers) < layers; inputs = hidden * heads {
+	for inputs := g.Inputs(); len(m.Layers) < layers; inputs = hidden * heads {
 		width, heads := hidden, heads
 		if len(m.Layers) == layers-1 {
 			width, heads = len(g.Classes()), 1
@@ -75,7 +75,7 @@ func (a Architecture) New(g *graph.Graph) (*Model, error) {
 
 // FromSurrogate returns the model that Nettack's surrogate is: an SGC of two hops without a bias.
 func FromSurrogate(s *surrogate.Model) *Model {
-	w := nn.NewMatrix(inputsOf(s.Graph), len(s.Graph.Classes()))
+	w := nn.NewMatrix(s.Graph.Inputs(), len(s.Graph.Classes()))
 	for i := range w.Rows {
 		for k := range w.Columns {
 			w.Row(i)[k] = float32(s.W.Row(int32(i))[k])

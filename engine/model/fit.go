@@ -97,7 +97,7 @@ func (m *Model) Fit(g *graph.Graph) (*Model, error) {
 		return m.withInputs(g, "node", o.id, func(v int) string { return g.ID(int32(v)) })
 	case features.Columns == 0 && (len(o.Split) > 0 || m.Inputs() != g.Nodes()):
 		return nil, spec.Invalidf("the model takes %d features, and the graph has none (and %d nodes)", m.Inputs(), g.Nodes())
-	case m.Inputs() != inputsOf(g):
+	case m.Inputs() != g.Inputs():
 		return nil, spec.Invalidf("the model takes %d features, and the graph has %d", m.Inputs(), features.Columns)
 	case o.BinaryFeatures && !features.Binary():
 		return nil, spec.Invalidf("the model was trained on features of 0 and 1, and the graph has other values; give --binarize")
@@ -110,7 +110,7 @@ func (m *Model) Fit(g *graph.Graph) (*Model, error) {
 
 // withInputs picks the first layer's rows by their names.
 func (m *Model) withInputs(g *graph.Graph, noun string, known, wanted func(int) string) (*Model, error) {
-	count := inputsOf(g)
+	count := g.Inputs()
 	same := count == m.Inputs()
 	for i := 0; same && i < count; i++ {
 		same = known(i) == wanted(i)

@@ -7,10 +7,6 @@ import (
 	"github.com/graphsiege/graphsiege/engine/nn"
 )
 
-// inputsOf returns the number of inputs that a model for the graph has. Without features, each node
-// is a feature of its own.
-func inputsOf(g *graph.Graph) int { return cmp.Or(g.Features().Columns, g.Nodes()) }
-
 // inputs holds the features of some nodes, as the left side of a product.
 type inputs struct {
 	pattern nn.Pattern // without rows if the features are dense
@@ -31,7 +27,7 @@ func (m *Model) loadInputs(o *graph.Overlay, nodes []int32) inputs {
 		return inputs{values: nn.Constant(x)}
 	}
 
-	p := nn.Pattern{Columns: inputsOf(g), Starts: make([]int64, 1, len(nodes)+1)}
+	p := nn.Pattern{Columns: g.Inputs(), Starts: make([]int64, 1, len(nodes)+1)}
 	var all []float32
 	for _, v := range nodes {
 		indices, values := o.Features(v)

@@ -66,13 +66,15 @@ func (s *stars) pair(i int, v int32) (in, out int64) {
 // weigh sets the weights that turn the clean graph into the overlay.
 func (s *stars) weigh(weights []float32, o *graph.Overlay) {
 	for i, a := range s.attackers {
-		for sign, list := range map[float32][]int32{1: o.Neighbors(a), -1: o.Base().Neighbors(a)} {
+		set := func(list []int32, weight float32) {
 			for _, v := range list {
 				if in, out := s.pair(i, v); o.Flipped(a, v) && !slices.Contains(s.attackers[:i], v) {
-					weights[in], weights[out] = sign, sign
+					weights[in], weights[out] = weight, weight
 				}
 			}
 		}
+		set(o.Neighbors(a), 1)
+		set(o.Base().Neighbors(a), -1)
 	}
 }
 
@@ -93,11 +95,8 @@ type weighting struct{ closed, scales *nn.Var }
 
 func (r *relaxed) weighting(t *nn.Tape, self float32, scale func(*nn.Var) *nn.Var) weighting {
 	n, p := len(r.nodes), r.closed
-	weights, degrees := t.Zeros(1, len(p.Indices)), t.Zeros(1, n)
+	weights, degrees := t.Repeat(r.blend.Keep, len(p.Indices)), t.Zeros(1, n)
 	all := weights.Row(0)
-	for e := range all {
-		all[e] = r.blend.Keep
-	}
 	for v := range n {
 		all[p.Starts[v]] = self - r.blend.Fill
 		degrees.Row(0)[v] = self + float32(r.blend.Keep*float32(p.Starts[v+1]-p.Starts[v]-1)) + float32(r.blend.Fill*float32(n-1))
@@ -117,7 +116,7 @@ func (r *relaxed) rows(p nn.Pattern, left int) nn.Pattern {
 func (r *relaxed) scaledSum(t *nn.Tape, w weighting, x, plus *nn.Var, left int) *nn.Var {
 	var sum *nn.Var
 	if r.blend.Fill != 0 {
-		sum = t.Propagate(r.total, nn.Constant(nn.Vector(slices.Repeat([]float32{r.blend.Fill}, len(r.nodes)))), x, nil)
+		sum = t.Propagate(r.total, nn.Constant(t.Repeat(r.blend.Fill, len(r.nodes))), x, nil)
 	}
 	sum = t.Propagate(r.rows(r.closed, left), w.closed, x, t.Propagate(r.rows(r.stars, left), r.starWeights, x, sum))
 	if left > 0 {

@@ -69,6 +69,16 @@ func (t *Tape) Zeros(rows, columns int) Matrix {
 	return m
 }
 
+// Repeat is [Tape.Zeros] for one row of x.
+func (t *Tape) Repeat(x float32, columns int) Matrix {
+	m := t.scratch(1, columns)
+	for k := range m.data[:columns] {
+		m.data[k] = x
+	}
+	clear(m.data[columns:])
+	return m
+}
+
 // scratch returns a matrix whose entries and padding must all be set.
 func (t *Tape) scratch(rows, columns int) Matrix {
 	if t.used == len(t.buffers) {

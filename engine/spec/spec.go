@@ -131,11 +131,6 @@ func (s *Spec) CanShardCandidates() bool {
 	return s.Method.IsNettack() && s.Knowledge == 0 && s.Audit == nil && !s.Cumulative
 }
 
-// Plain reports whether the job is Nettack on the whole graph, judged by its surrogate.
-func (s *Spec) Plain() bool {
-	return s.Method == Nettack && s.Model == "" && s.Knowledge == 0 && s.Audit == nil
-}
-
 func (s *Spec) validateMethod() error {
 	switch {
 	case !methodNames.has(s.Method):
@@ -152,7 +147,7 @@ func (s *Spec) validateMethod() error {
 		return Invalidf("%v knows no classes, so it cannot aim at one", s.Method)
 	case s.Exhaustive && !s.Method.IsNettack():
 		return Invalidf("%v has no shortlists, so an exhaustive scan does not apply", s.Method)
-	case s.Cumulative && !s.Plain():
+	case s.Cumulative && (s.Method != Nettack || s.Model != "" || s.Knowledge > 0):
 		return Invalidf("a cumulative attack is plain Nettack, without a model or limited knowledge; to see what it does to a model, apply its flips and predict")
 	case s.Plan == ShardCandidates && !s.CanShardCandidates():
 		return Invalidf("only Nettack with full knowledge can shard the candidates; the other attacks are divided by target")

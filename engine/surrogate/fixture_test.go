@@ -94,14 +94,14 @@ func randomGraphs(tb testing.TB, nodes int) map[string]*graph.Graph {
 
 func randomWeights(g *graph.Graph) *mat.Dense {
 	random := rand.New(rand.NewPCG(7, 0))
-	weights := mat.NewDense(inputs(g), len(g.Classes()), nil)
+	weights := mat.NewDense(g.Inputs(), len(g.Classes()), nil)
 	weights.Apply(func(int, int, float64) float64 { return random.NormFloat64() }, weights)
 	return weights
 }
 
 // naiveLogits returns Â²XW from dense matrices.
 func naiveLogits(g *graph.Graph, weights mat.Matrix) *mat.Dense {
-	a, x := mat.NewDense(g.Nodes(), g.Nodes(), nil), mat.NewDense(g.Nodes(), inputs(g), nil)
+	a, x := mat.NewDense(g.Nodes(), g.Nodes(), nil), mat.NewDense(g.Nodes(), g.Inputs(), nil)
 	for u := range int32(g.Nodes()) {
 		for _, v := range append([]int32{u}, g.Neighbors(u)...) {
 			a.Set(int(u), int(v), 1/math.Sqrt(float64((g.Degree(u)+1)*(g.Degree(v)+1))))

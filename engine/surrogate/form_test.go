@@ -48,7 +48,7 @@ func TestFormsGiveTheLogitsOfTheirWeights(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			point := p.randomPoint(1)
 			table := p.weights(point)
-			want := naiveLogits(p.graph, mat.NewDense(inputs(p.graph), table.Stride, table.Data))
+			want := naiveLogits(p.graph, mat.NewDense(p.graph.Inputs(), table.Stride, table.Data))
 			got := slices.Clone(p.trainLogits(point).Data)
 			got = append(got, p.validationLogits(point).Data...)
 			for i, v := range p.nodes {

@@ -31,8 +31,8 @@ func Train(ctx context.Context, g *graph.Graph, split graph.Split) (*mat.Dense, 
 		return nil, err
 	}
 	table := form.weights(point)
-	weights := mat.NewDense(inputs(g), len(g.Classes()), nil)
-	for i := range inputs(g) {
+	weights := mat.NewDense(g.Inputs(), len(g.Classes()), nil)
+	for i := range g.Inputs() {
 		copy(weights.RawRowView(i), table.Row(int32(i)))
 	}
 	if err := CheckWeights(g, weights); err != nil {

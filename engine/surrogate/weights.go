@@ -9,14 +9,6 @@ import (
 	"github.com/graphsiege/graphsiege/engine/spec"
 )
 
-// inputs returns the number of rows that weights for g have.
-func inputs(g *graph.Graph) int {
-	if columns := g.Features().Columns; columns > 0 {
-		return columns
-	}
-	return g.Nodes()
-}
-
 func checkClasses(g *graph.Graph) error {
 	switch classes := g.Classes(); len(classes) {
 	case 0:
@@ -37,13 +29,13 @@ func CheckWeights(g *graph.Graph, weights *mat.Dense) error {
 		return err
 	}
 	rows, columns := weights.Dims()
-	if rows != inputs(g) || columns != len(g.Classes()) {
+	if rows != g.Inputs() || columns != len(g.Classes()) {
 		unit := "features"
 		if g.Features().Columns == 0 {
 			unit = "nodes, as it has no features,"
 		}
 		return spec.Invalidf("the surrogate's weights have shape %d x %d, but the graph needs %d x %d (%s x classes)",
-			rows, columns, inputs(g), len(g.Classes()), unit)
+			rows, columns, g.Inputs(), len(g.Classes()), unit)
 	}
 	for i := range rows {
 		for k, x := range weights.RawRowView(i) {
